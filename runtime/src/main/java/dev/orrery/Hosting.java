@@ -1,0 +1,70 @@
+package dev.orrery;
+
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Where and how a singleton or a type of entity is hosted. Immutable. */
+public final class Hosting {
+  private static final int MAX_SHARDS = 4096;
+  private static final Hosting ANYWHERE = new Hosting(null, 64, null);
+
+  private final @Nullable String role;
+  private final int shards;
+  private final @Nullable Duration passivation;
+
+  private Hosting(@Nullable String role, int shards, @Nullable Duration passivation) {
+    this.role = role;
+    this.shards = shards;
+    this.passivation = passivation;
+  }
+
+  /** On any node that offers to, in 64 shards, with no passivation. */
+  public static Hosting anywhere() {
+    return ANYWHERE;
+  }
+
+  /** Only on members that have this role. A node outside a cluster has every role. */
+  public Hosting role(String role) {
+    return new Hosting(role, shards, passivation);
+  }
+
+  /** What {@link #role(String)} set. */
+  public Optional<String> role() {
+    return Optional.ofNullable(role);
+  }
+
+  /**
+   * Spreads entities over this many shards. All hosts of a type must agree.
+   *
+   * @throws IllegalArgumentException unless it is from 1 to 4,096
+   */
+  public Hosting shards(int shards) {
+    if (shards < 1 || shards > MAX_SHARDS) {
+      throw new IllegalArgumentException("Shards must be 1 to " + MAX_SHARDS + ", not " + shards);
+    }
+    return new Hosting(role, shards, passivation);
+  }
+
+  /** What {@link #shards(int)} set. */
+  public int shards() {
+    return shards;
+  }
+
+  /**
+   * Stops an entity that has had no message for this long. Its next message starts it again.
+   *
+   * @throws IllegalArgumentException unless it is positive
+   */
+  public Hosting passivation(Duration idle) {
+    if (!idle.isPositive()) {
+      throw new IllegalArgumentException("Passivation needs a positive time, not " + idle);
+    }
+    return new Hosting(role, shards, idle);
+  }
+
+  /** What {@link #passivation(Duration)} set. */
+  public Optional<Duration> passivation() {
+    return Optional.ofNullable(passivation);
+  }
+}
