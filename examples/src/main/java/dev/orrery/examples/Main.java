@@ -1,0 +1,41 @@
+package dev.orrery.examples;
+
+import java.io.PrintStream;
+import java.util.Arrays;
+import java.util.List;
+
+/** Runs the example that the first argument names. */
+public final class Main {
+  private static final List<Example> EXAMPLES = List.of();
+
+  private interface Program {
+    void main(String[] args) throws Exception;
+  }
+
+  private record Example(String name, Program program, String summary) {}
+
+  private Main() {}
+
+  /** Exits with 2 if there is no such example. */
+  public static void main(String[] args) throws Exception {
+    String name = args.length == 0 ? "--help" : args[0];
+    for (Example example : EXAMPLES) {
+      if (example.name().equals(name)) {
+        example.program().main(Arrays.copyOfRange(args, 1, args.length));
+        return;
+      }
+    }
+    if (List.of("--help", "-h", "help").contains(name)) {
+      printUsage(System.out);
+    } else {
+      System.err.println("There is no example called '" + name + "'.");
+      printUsage(System.err);
+      System.exit(2);
+    }
+  }
+
+  private static void printUsage(PrintStream out) {
+    out.printf("Usage: examples/run NAME [ARGUMENT...]%n%n");
+    EXAMPLES.forEach(example -> out.printf("  %-10s%s%n", example.name(), example.summary()));
+  }
+}
