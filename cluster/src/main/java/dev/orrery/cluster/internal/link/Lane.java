@@ -1,0 +1,17 @@
+package dev.orrery.cluster.internal.link;
+
+/** Who, beside the runtime, speaks over a link. Lane 0 carries the runtime's parcels. */
+public enum Lane {
+  DIRECTORY(1),
+  PLACEMENT(2),
+  ROSTER(3),
+  ADMIN(4);
+
+  static final int PARCELS = 0;
+
+  final int code;
+
+  Lane(int code) {
+    this.code = code;
+  }
+}

@@ -1,0 +1,86 @@
+package dev.orrery.cluster.internal.link;
+
+import dev.orrery.internal.address.NodeId;
+import dev.orrery.internal.network.Inbound;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Hands what the links learn to the runtime and the lanes. One that throws harms no other. */
+final class Listeners {
+  private static final Logger LOG = LoggerFactory.getLogger(Links.class);
+  private static final long LOG_EVERY_NANOS = 10_000_000_000L;
+
+  final AtomicLong refusals = new AtomicLong();
+  private final Map<Integer, LinkListener> byLane = new TreeMap<>();
+  private final LongSupplier nanoClock;
+  private final String node;
+  private @Nullable Inbound inbound;
+  private long quietUntilNanos;
+
+  Listeners(LongSupplier nanoClock, String node) {
+    this.nanoClock = nanoClock;
+    this.node = node;
+  }
+
+  void attach(Lane lane, LinkListener listener) {
+    byLane.put(lane.code, listener);
+  }
+
+  void attach(Inbound runtime) {
+    inbound = runtime;
+  }
+
+  void receive(Peer peer, int lane, ByteBuffer record) {
+    try {
+      if (lane == Lane.PARCELS) {
+        Objects.requireNonNull(inbound).receive(peer.id(), record);
+      } else if (byLane.get(lane) instanceof LinkListener listener) {
+        listener.receive(peer, record);
+      }
+    } catch (RuntimeException e) {
+      refused("a record from " + peer, e.toString());
+    }
+  }
+
+  void signal(Peer peer, int lane, ByteBuffer signal) {
+    try {
+      if (byLane.get(lane) instanceof LinkListener listener) {
+        listener.signalled(peer, signal);
+      }
+    } catch (RuntimeException e) {
+      refused("a signal from " + peer, e.toString());
+    }
+  }
+
+  void tell(Consumer<LinkListener> event) {
+    for (LinkListener listener : byLane.values()) {
+      try {
+        event.accept(listener);
+      } catch (RuntimeException e) {
+        LOG.error("{} failed on node {}", listener.getClass().getSimpleName(), node, e);
+      }
+    }
+  }
+
+  void linkEnded(NodeId peer) {
+    Objects.requireNonNull(inbound).linkEnded(peer);
+  }
+
+  /** Counts input that was not understood, and logs it with a rate limit. */
+  void refused(String what, String why) {
+    long count = refusals.incrementAndGet();
+    long nowNanos = nanoClock.getAsLong();
+    if (nowNanos >= quietUntilNanos) {
+      quietUntilNanos = nowNanos + LOG_EVERY_NANOS;
+      LOG.warn("Node {} refused {}: {} ({} refused so far)", node, what, why, count);
+    }
+  }
+}

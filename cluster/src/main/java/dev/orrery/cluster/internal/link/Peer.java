@@ -1,0 +1,69 @@
+package dev.orrery.cluster.internal.link;
+
+import dev.orrery.cluster.internal.membership.Profile;
+import dev.orrery.internal.address.NodeId;
+
+/** A member during one epoch of its link. Once that has ended, what is sent here is dropped. */
+public final class Peer {
+  private final Link link;
+  private final Profile profile;
+  private volatile boolean leaving;
+  private String ending = "";
+
+  Peer(Link link, Profile profile) {
+    this.link = link;
+    this.profile = profile;
+  }
+
+  public Profile profile() {
+    return profile;
+  }
+
+  public NodeId id() {
+    return profile.id();
+  }
+
+  /** Whether it has said that it will leave. */
+  public boolean isLeaving() {
+    return leaving;
+  }
+
+  /**
+   * Puts a note in the ordered stream, behind every parcel already given to this link by any
+   * thread. It arrives once, or the epoch ends. Any thread may call; the array must not change.
+   */
+  public void send(Lane lane, byte[] note) {
+    link.send(new Note(this, lane, note));
+  }
+
+  /**
+   * Sends at once, past the stream and its window. A signal may be lost, repeated or overtaken.
+   * Only the link's thread may call.
+   *
+   * @throws IllegalArgumentException if it is over 64 KiB
+   */
+  public void signal(Lane lane, byte[] signal) {
+    if (signal.length > Frame.MAX_SIGNAL_BYTES) {
+      throw new IllegalArgumentException("A signal cannot have " + signal.length + " bytes");
+    }
+    link.signal(this, lane, signal);
+  }
+
+  /** Why the epoch ended, from {@link LinkListener#down} on. */
+  public String ending() {
+    return ending;
+  }
+
+  void markEnded(String why) {
+    ending = why;
+  }
+
+  void markLeaving() {
+    leaving = true;
+  }
+
+  @Override
+  public String toString() {
+    return profile.toString();
+  }
+}
