@@ -49,7 +49,7 @@ final class Epoch {
         outbox.rest();
         return;
       }
-      send(Frame.DATA, 0, sequence, frame);
+      send(Frame.DATA, local.closing ? Frame.WAITING : 0, sequence, frame);
     }
   }
 

@@ -4,8 +4,7 @@ package dev.orrery.cluster.internal.link;
 public enum Lane {
   DIRECTORY(1),
   PLACEMENT(2),
-  ROSTER(3),
-  ADMIN(4);
+  ROSTER(3);
 
   static final int PARCELS = 0;
 

@@ -28,6 +28,11 @@ public record Endpoint(String host, int port) {
     return new Endpoint(parts.group(parts.group(1) != null ? 1 : 2), port);
   }
 
+  /** This endpoint, with the given port in place of a 0. */
+  public Endpoint orPort(int bound) {
+    return port != 0 ? this : new Endpoint(host, bound);
+  }
+
   /** Every address of the host, or none if it has none now. Blocks on DNS. */
   public List<InetSocketAddress> resolve() {
     try {

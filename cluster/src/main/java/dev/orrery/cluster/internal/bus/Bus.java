@@ -1,0 +1,132 @@
+package dev.orrery.cluster.internal.bus;
+
+import dev.orrery.cluster.internal.link.Links;
+import dev.orrery.cluster.internal.membership.Membership;
+import dev.orrery.cluster.internal.membership.Profile;
+import dev.orrery.cluster.internal.settings.ClusterSettings;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A clustered Vert.x that drives the links. They run on the event loop that already reads and
+ * writes the bus's sockets, so a frame changes threads on neither side.
+ */
+public final class Bus implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Bus.class);
+  private static final long TICK_MILLIS = 20;
+
+  private final Vertx vertx;
+  private final Context context;
+  private final Membership membership;
+  private final Duration closeTimeout;
+  private final Links links;
+  private List<Profile> members = List.of();
+
+  private Bus(
+      Vertx vertx,
+      Routes routes,
+      VertxOptions options,
+      Membership membership,
+      ClusterSettings settings) {
+    this.vertx = vertx;
+    this.context = routes.busContext().result();
+    this.membership = membership;
+    this.closeTimeout = settings.link().failureTimeout();
+    BusTransport transport = new BusTransport(vertx, options.getEventBusOptions());
+    routes.beforeConnecting(transport::reachable);
+    this.links =
+        new Links(membership.self(), settings.link(), System::nanoTime, this::onLoop, transport);
+  }
+
+  /** Starts Vert.x with its bus on the reserved port. Blocks. */
+  public static Bus start(
+      Membership membership, ReservedPort port, ClusterSettings settings, VertxOptions given) {
+    VertxOptions options = BusOptions.of(given, settings, port.address(), membership.self().bus());
+    Routes routes = new Routes(membership, port::close);
+    try {
+      Vertx vertx =
+          await(Vertx.builder().with(options).withClusterManager(routes).buildClustered());
+      return new Bus(vertx, routes, options, membership, settings);
+    } catch (CompletionException e) {
+      throw new IllegalStateException(
+          "The event bus did not start on " + port.address() + ": " + e.getCause(), e.getCause());
+    }
+  }
+
+  public Vertx vertx() {
+    return vertx;
+  }
+
+  public Links links() {
+    return links;
+  }
+
+  /** Begins to feed the links, which must have their listeners by now. */
+  public void drive() {
+    onLoop(
+        () -> {
+          vertx
+              .eventBus()
+              .consumer(
+                  Routes.address(membership.self().bus()),
+                  message -> {
+                    if (message.body() instanceof byte[] frame) {
+                      // A new member's hello may be quicker than the next tick.
+                      updateMembers();
+                      links.receive(frame);
+                    }
+                  });
+          vertx.setPeriodic(1, TICK_MILLIS, timer -> tick());
+        });
+  }
+
+  /** Closes Vert.x. Blocks, but not for ever on a verticle or a frozen peer. */
+  @Override
+  public void close() {
+    try {
+      vertx
+          .close()
+          .toCompletionStage()
+          .toCompletableFuture()
+          .orTimeout(2 * closeTimeout.toMillis(), TimeUnit.MILLISECONDS)
+          .join();
+    } catch (CompletionException e) {
+      LOG.warn("Vert.x did not close cleanly on node {}", membership.self().name(), e.getCause());
+    }
+  }
+
+  private void tick() {
+    updateMembers();
+    links.tick();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // The list is replaced when it changes.
+  private void updateMembers() {
+    List<Profile> current = membership.members();
+    if (current != members) {
+      members = current;
+      links.members(current);
+    }
+  }
+
+  private void onLoop(Runnable task) {
+    try {
+      context.runOnContext(nothing -> task.run());
+    } catch (RejectedExecutionException e) {
+      LOG.debug("Vert.x has closed, so the links run no more tasks", e);
+    }
+  }
+
+  private static <T> T await(Future<T> future) {
+    return future.toCompletionStage().toCompletableFuture().join();
+  }
+}

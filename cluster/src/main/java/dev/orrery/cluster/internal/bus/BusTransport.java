@@ -1,0 +1,107 @@
+package dev.orrery.cluster.internal.bus;
+
+import dev.orrery.cluster.internal.link.Transport;
+import dev.orrery.cluster.internal.membership.Profile;
+import dev.orrery.cluster.internal.settings.Endpoint;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.eventbus.DeliveryOptions;
+import io.vertx.core.eventbus.EventBus;
+import io.vertx.core.eventbus.EventBusOptions;
+import io.vertx.core.net.NetClient;
+import io.vertx.core.net.NetClientOptions;
+import io.vertx.core.tracing.TracingPolicy;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends frames as bus messages, on the link's thread.
+ *
+ * <p>The bus logs a stack trace for each connection that fails, and tells its caller nothing. So it
+ * is made to wait while a trial connection is made; as long as those fail, frames are dropped and
+ * the cause is kept for the link's one log line.
+ */
+final class BusTransport implements Transport {
+  private static final class Route {
+    final String address;
+
+    /** The bus, waiting to be told that it may connect. */
+    @Nullable Promise<Void> waiting;
+
+    @Nullable String trouble;
+    boolean trying;
+
+    Route(Endpoint bus) {
+      this.address = Routes.address(bus);
+    }
+  }
+
+  private final Map<Endpoint, Route> routes = new HashMap<>();
+  private final DeliveryOptions untraced =
+      new DeliveryOptions().setTracingPolicy(TracingPolicy.IGNORE);
+  private final EventBus bus;
+  private final NetClient client;
+
+  BusTransport(Vertx vertx, EventBusOptions options) {
+    this.bus = vertx.eventBus();
+    // As the bus makes its own client. Only the CA vouches for a peer, not its host name.
+    this.client =
+        vertx.createNetClient(
+            new NetClientOptions(options.toJson()).setHostnameVerificationAlgorithm(""));
+  }
+
+  @Override
+  public void send(Profile to, byte[] frame) {
+    Route route = route(to.bus());
+    if (route.trouble == null) {
+      bus.send(route.address, frame, untraced);
+    } else if (!route.trying) {
+      tryConnecting(to.bus(), route);
+    }
+  }
+
+  @Override
+  public Optional<String> trouble(Profile with) {
+    return Optional.ofNullable(route(with.bus()).trouble);
+  }
+
+  /** Completes once the endpoint takes connections, which may be never. */
+  Future<Void> reachable(Endpoint endpoint) {
+    Route route = route(endpoint);
+    Promise<Void> waiting = Promise.promise();
+    route.waiting = waiting;
+    tryConnecting(endpoint, route);
+    return waiting.future();
+  }
+
+  private Route route(Endpoint endpoint) {
+    return routes.computeIfAbsent(endpoint, Route::new);
+  }
+
+  private void tryConnecting(Endpoint endpoint, Route route) {
+    route.trying = true;
+    client
+        .connect(endpoint.port(), endpoint.host())
+        .onComplete(
+            socket -> {
+              socket.exceptionHandler(reset -> {}).close();
+              route.trying = false;
+              route.trouble = null;
+              if (route.waiting != null) {
+                route.waiting.tryComplete();
+              }
+            },
+            failure -> {
+              route.trying = false;
+              route.trouble = rootMessage(failure);
+            });
+  }
+
+  private static String rootMessage(Throwable failure) {
+    Throwable cause = failure.getCause();
+    return cause != null ? rootMessage(cause) : failure.toString();
+  }
+}
