@@ -13,8 +13,6 @@ public interface Channel<M> extends Handle<M>, AutoCloseable {
   /**
    * Adds a reader, which gets one message at a time on that dispatcher until the registration is
    * closed. If it throws, that message becomes a dead letter and it goes on with the next.
-   *
-   * @throws IllegalStateException if the node is closed
    */
   Registration read(Dispatcher dispatcher, Consumer<? super M> reader);
 

@@ -1,5 +1,8 @@
 package dev.orrery;
 
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.orrery.internal.node.LocalNode;
 import io.vertx.core.Vertx;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
@@ -10,8 +13,30 @@ import java.util.function.Supplier;
  * these methods, and only {@link #awaitTermination} and {@link #close} block.
  */
 public interface Node extends AutoCloseable {
+  /** Starts a lone node with the settings of {@code application.conf} and the system properties. */
+  static Node start() {
+    return start(ConfigFactory.load());
+  }
+
+  /**
+   * Starts a lone node. What the settings leave out comes from {@code reference.conf}.
+   *
+   * @throws com.typesafe.config.ConfigException if a setting is unknown or impossible
+   */
+  static Node start(Config config) {
+    return LocalNode.start(config, null);
+  }
+
+  /** As {@link #start(Config)}, on the application's own Vert.x, which closing leaves open. */
+  static Node start(Config config, Vertx vertx) {
+    return LocalNode.start(config, vertx);
+  }
+
   /** The name that handles and log lines show: {@code orrery.node.name}. */
   String name();
+
+  /** The settings that this node runs with, defaults included. */
+  Config config();
 
   /** As {@link #spawn(Spec)} with {@link Spec#of}. */
   default <M> Handle<M> spawn(Class<M> protocol, Supplier<? extends Service<M>> factory) {

@@ -14,7 +14,7 @@ import org.slf4j.Logger;
  * What a service can do besides sending. {@link #self}, {@link #node}, {@link #clock} and {@link
  * #log} are for any thread. The rest is only for the service's own handlers and tasks, and throws
  * {@link IllegalStateException} on another thread. The functions given here run in the service's
- * turn, so they may use its state.
+ * turn, so they may use its state; one that returns null gives no message.
  *
  * @param <M> the service's protocol
  */

@@ -50,6 +50,13 @@ public final class Bytes {
     return new String(utf8, UTF_8);
   }
 
+  /** Copies all that is left. */
+  public static byte[] rest(ByteBuffer in) {
+    byte[] rest = new byte[in.remaining()];
+    in.get(rest);
+    return rest;
+  }
+
   private ByteBuffer room(int needed) {
     if (buffer.remaining() < needed) {
       buffer = ByteBuffer.allocate(2 * buffer.position() + needed).put(buffer.flip());

@@ -1,0 +1,101 @@
+package dev.orrery.internal.channel;
+
+import dev.orrery.Reason;
+import dev.orrery.internal.codec.CodecException;
+import dev.orrery.internal.dispatch.Job;
+import dev.orrery.internal.dispatch.Runner;
+import dev.orrery.internal.dispatch.Turn;
+import dev.orrery.internal.mailbox.Envelope;
+import dev.orrery.internal.message.Caller;
+import dev.orrery.internal.message.Failure;
+import dev.orrery.internal.message.Letter;
+import dev.orrery.internal.message.Tracer;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One of a channel's readers, on its dispatcher. */
+final class Reader<M> implements Job {
+  private static final Logger LOG = LoggerFactory.getLogger("dev.orrery.Channel");
+
+  private final LocalChannel<M> channel;
+  private final Runner runner;
+  private final Consumer<? super M> handler;
+  private int handled;
+  private Class<?> inHand;
+
+  /** Guarded by the channel. */
+  boolean dismissed;
+
+  Reader(LocalChannel<M> channel, Runner runner, Consumer<? super M> handler) {
+    this.channel = channel;
+    this.runner = runner;
+    this.handler = handler;
+    inHand = channel.protocol();
+  }
+
+  void wake() {
+    runner.schedule(this);
+  }
+
+  void release() {
+    runner.release();
+  }
+
+  @Override
+  public void run(Turn turn) {
+    for (int budget = runner.budget(); budget > 0; budget--) {
+      Envelope envelope = channel.take(this);
+      if (envelope == null) {
+        return;
+      }
+      handled++;
+      turn.addHandled(1);
+      handle(Letter.of(envelope));
+    }
+    runner.requeue(this);
+  }
+
+  @SuppressWarnings("unchecked") // Handles and decoders give only an M.
+  private void handle(Letter letter) {
+    Object message;
+    try {
+      message = letter.decode(channel.protocol());
+    } catch (CodecException e) {
+      channel.refuse(letter, Reason.UNDECODABLE, String.valueOf(e.getMessage()));
+      return;
+    }
+    inHand = message.getClass();
+    Tracer.Scope scope = channel.post().enterTrace(letter, channel, message);
+    Throwable failure = null;
+    try {
+      handler.accept((M) message);
+    } catch (Throwable thrown) {
+      failure = thrown;
+      LOG.error("A {} failed on {}, and goes on", label(), doing(), thrown);
+      channel.refuse(new Envelope(message), Reason.FAILED, "its reader threw " + thrown);
+      Caller caller = letter.caller();
+      if (caller != null) {
+        caller.abort(Failure.thrown(thrown));
+      }
+    }
+    if (scope != null) {
+      scope.exit(failure);
+    }
+  }
+
+  @Override
+  public int progress() {
+    return handled;
+  }
+
+  @Override
+  public String doing() {
+    return inHand.getName();
+  }
+
+  @Override
+  public String label() {
+    return "reader of " + channel.label();
+  }
+}

@@ -1,0 +1,36 @@
+package dev.orrery.internal.dispatch;
+
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Counts the work that is running or about to, so that manual time knows when to move. On real time
+ * it is off, and no thread touches the shared counter.
+ */
+public final class Activity {
+  private final boolean counting;
+  private final AtomicInteger active = new AtomicInteger();
+
+  public Activity(boolean counting) {
+    this.counting = counting;
+  }
+
+  public void begin() {
+    if (counting) {
+      active.incrementAndGet();
+    }
+  }
+
+  public void end() {
+    if (counting) {
+      active.decrementAndGet();
+    }
+  }
+
+  public boolean isCounting() {
+    return counting;
+  }
+
+  public boolean isIdle() {
+    return active.get() == 0;
+  }
+}

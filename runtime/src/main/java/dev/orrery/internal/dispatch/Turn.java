@@ -1,0 +1,159 @@
+package dev.orrery.internal.dispatch;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one of the node's threads is doing. Only that thread writes it; the monitor reads it without
+ * synchronization, and any thread may {@link #cancel} it.
+ */
+public class Turn {
+  private static final ThreadLocal<@Nullable Turn> CURRENT = new ThreadLocal<>();
+
+  /** What the thread may do. */
+  public enum Kind {
+    /** A worker or an event loop, which must not block. */
+    BRIEF,
+    /** A channel thread. */
+    THREAD,
+    /** A virtual thread of its own. */
+    TASK
+  }
+
+  private final Kind kind;
+  private final Activity activity;
+  @Nullable Thread thread;
+  @Nullable Job job;
+
+  /** Goes up with each turn, and after each wait. */
+  int count;
+
+  long handled;
+
+  private @Nullable Baton baton;
+  private @Nullable Object work;
+  private volatile @Nullable Wait wait;
+  private @Nullable Object waitingFor;
+  private volatile boolean cancelled;
+  private boolean shielded;
+
+  Turn(Kind kind, Activity activity) {
+    this.kind = kind;
+    this.activity = activity;
+  }
+
+  /** The calling thread's turn; null outside a service or reader. */
+  public static @Nullable Turn current() {
+    return Thread.currentThread() instanceof Worker worker ? worker.lane : CURRENT.get();
+  }
+
+  static void bind(@Nullable Turn turn) {
+    CURRENT.set(turn);
+  }
+
+  public final Kind kind() {
+    return kind;
+  }
+
+  public final @Nullable Job job() {
+    return job;
+  }
+
+  public final @Nullable Thread thread() {
+    return thread;
+  }
+
+  public final int count() {
+    return count;
+  }
+
+  public final void addHandled(int messages) {
+    handled += messages;
+  }
+
+  /** The letter in hand, kept here for the calls that its handler makes. */
+  public final @Nullable Object work() {
+    return work;
+  }
+
+  public final void work(@Nullable Object letter) {
+    work = letter;
+  }
+
+  /** What the thread is paused for, if it is. */
+  public final @Nullable Object waitingFor() {
+    return waitingFor;
+  }
+
+  public final Wait newWait() {
+    return new Wait(activity);
+  }
+
+  /**
+   * Pauses until the wait is over, this turn is cancelled or the thread is interrupted. The
+   * service's other tasks run meanwhile.
+   */
+  public final void await(Wait pause, Object reason) {
+    waitingFor = reason;
+    wait = pause;
+    if (!cancelled) {
+      releaseBaton();
+      pause.park(true);
+      acquireBaton();
+    }
+    wait = null;
+    waitingFor = null;
+    count++;
+  }
+
+  /** Makes this turn pass that baton on when it waits. It must hold it now. */
+  public final void carry(Baton held) {
+    baton = held;
+  }
+
+  public final boolean carriesBaton() {
+    return baton != null;
+  }
+
+  public final void acquireBaton() {
+    if (baton != null) {
+      Object reason = waitingFor;
+      waitingFor = "its turn";
+      Wait granted = newWait();
+      baton.request(granted);
+      granted.park(false);
+      waitingFor = reason;
+    }
+  }
+
+  public final void releaseBaton() {
+    if (baton != null) {
+      baton.release();
+    }
+  }
+
+  public final boolean isCancelled() {
+    return cancelled;
+  }
+
+  /** Ends this turn's present and future waits, and interrupts its thread if it has its own. */
+  public final synchronized void cancel() {
+    if (!shielded) {
+      cancelled = true;
+      Wait pause = wait;
+      if (pause != null) {
+        pause.run();
+      } else if (kind == Kind.TASK && thread != null && thread != Thread.currentThread()) {
+        thread.interrupt();
+      }
+    }
+  }
+
+  /** Takes back a cancellation and, while on, ignores new ones, so that clean-up can wait. */
+  public final synchronized void shield(boolean on) {
+    shielded = on;
+    if (cancelled) {
+      cancelled = false;
+      Thread.interrupted();
+    }
+  }
+}

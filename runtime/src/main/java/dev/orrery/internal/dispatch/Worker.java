@@ -1,0 +1,185 @@
+package dev.orrery.internal.dispatch;
+
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One worker thread. A job that it wakes goes into its run-next slot and follows at once, with no
+ * other thread involved. Two guards keep that fair: after a streak of turns the queue goes first,
+ * and other workers take the slot of one that stays in a single turn.
+ */
+final class Worker extends Thread {
+  private static final int STREAK = 64;
+  private static final long SPIN_NANOS = 50_000;
+  private static final long STRANDED_NANOS = 20_000;
+  private static final long WATCH_NANOS = 1_000_000;
+  private static final int QUIET_WATCHES = 20;
+
+  /** A worker that never runs dry looks for stranded jobs once in this many streaks. */
+  private static final int STREAKS_PER_RESCUE = 16;
+
+  final WorkerPool pool;
+  final Lane lane;
+  private final Activity activity;
+  private final int index;
+
+  /** For each worker, its turn count when last seen to change, and the time. */
+  private final int[] seenCount;
+
+  private final long[] seenAt;
+
+  /** Cleared by whoever takes this worker off the pool's list of parked ones. */
+  volatile boolean parked;
+
+  Worker(WorkerPool pool, int index, int maxWorkers, String name, Activity activity) {
+    super(name);
+    this.pool = pool;
+    this.index = index;
+    this.activity = activity;
+    lane = new Lane(activity);
+    seenCount = new int[maxWorkers];
+    seenAt = new long[maxWorkers];
+  }
+
+  @Override
+  public void run() {
+    lane.thread = this;
+    for (int streaks = 1; !pool.isClosed(); streaks++) {
+      Job job = streaks % STREAKS_PER_RESCUE == 0 ? stranded(System.nanoTime()) : null;
+      if (job == null) {
+        job = lane.queue.poll();
+      }
+      if (job == null) {
+        job = lane.takeNext();
+      } else {
+        demoteNext();
+      }
+      if (job == null) {
+        lane.job = null;
+        job = search();
+      }
+      runStreak(job);
+    }
+  }
+
+  private void runStreak(@Nullable Job first) {
+    Job job = first;
+    for (int turns = 1; job != null; turns++) {
+      lane.job = job;
+      lane.count++;
+      job.run(lane);
+      activity.end();
+      job = turns < STREAK ? lane.takeNext() : null;
+    }
+  }
+
+  private void demoteNext() {
+    Job waiting = lane.takeNext();
+    if (waiting != null) {
+      pool.enqueue(lane, waiting);
+    }
+  }
+
+  /** Spins for a while, parks, and so on, until there is a job or the pool is closed. */
+  private @Nullable Job search() {
+    pool.beginSearch();
+    while (!pool.isClosed()) {
+      Job job = spin();
+      if (job != null) {
+        pool.endSearch();
+        return job;
+      }
+      park();
+    }
+    return null;
+  }
+
+  @SuppressWarnings("ThreadPriorityCheck") // The thread that has work for us may need this core.
+  private @Nullable Job spin() {
+    long start = System.nanoTime();
+    for (long now = start; ; now = System.nanoTime()) {
+      Job job = queued();
+      if (job == null) {
+        job = stranded(now);
+      }
+      if (job != null || now - start > SPIN_NANOS || pool.hasSpareSearchers()) {
+        return job;
+      }
+      if (now - start < SPIN_NANOS / 10) {
+        Thread.onSpinWait();
+      } else {
+        Thread.yield();
+      }
+    }
+  }
+
+  private @Nullable Job queued() {
+    Worker[] workers = pool.workers();
+    for (int i = 0; i < workers.length; i++) {
+      Job job = workers[(index + i) % workers.length].lane.queue.poll();
+      if (job != null) {
+        return job;
+      }
+    }
+    return null;
+  }
+
+  /** Takes a job from a worker that has stayed in one turn since this one last looked. */
+  private @Nullable Job stranded(long now) {
+    for (Worker other : pool.workers()) {
+      if (isStalled(other, now)) {
+        Job job = other.lane.takeNext();
+        job = job == null ? other.lane.queue.poll() : job;
+        if (job != null) {
+          return job;
+        }
+      }
+    }
+    return null;
+  }
+
+  private boolean isStalled(Worker other, long now) {
+    if (other == this || now - seenAt[other.index] < STRANDED_NANOS) {
+      return false;
+    }
+    int count = other.lane.observeCount();
+    boolean stalled = count == seenCount[other.index];
+    if (!stalled) {
+      seenCount[other.index] = count;
+      seenAt[other.index] = now;
+    }
+    return stalled;
+  }
+
+  /** Filling a slot wakes nobody, so while any worker is busy one parked worker keeps watch. */
+  private void park() {
+    pool.beginPark(this);
+    int quiet = 0;
+    while (parked && !pool.isClosed()) {
+      // A handler may have left the flag set, and then parking would return at once for ever.
+      Thread.interrupted();
+      if (quiet < QUIET_WATCHES && pool.claimWatch(this)) {
+        LockSupport.parkNanos(pool, WATCH_NANOS);
+        quiet = pool.isAllParked() ? quiet + 1 : 0;
+        if (seesStrandedSlot()) {
+          pool.unpark(this);
+        }
+      } else if (pool.leaveWatch(this) && !pool.isAllParked()) {
+        quiet = 0;
+      } else {
+        LockSupport.park(pool);
+      }
+    }
+    pool.leaveWatch(this);
+  }
+
+  private boolean seesStrandedSlot() {
+    long now = System.nanoTime();
+    for (Worker other : pool.workers()) {
+      if (isStalled(other, now) && other.lane.hasNext()) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

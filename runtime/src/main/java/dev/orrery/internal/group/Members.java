@@ -1,0 +1,55 @@
+package dev.orrery.internal.group;
+
+import dev.orrery.Reason;
+import dev.orrery.Registration;
+import dev.orrery.internal.mailbox.Envelope;
+import dev.orrery.internal.message.Destination;
+import dev.orrery.internal.message.Letter;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+
+/** A group that has members, as the destination that picks one for each message. */
+final class Members implements Destination {
+  final Holders holders = new Holders();
+  private final AtomicInteger turn = new AtomicInteger();
+
+  @Override
+  public void forward(Envelope envelope, Class<?> protocol) {
+    List<Holders.Holder> all = holders.all();
+    String key = envelope instanceof Letter letter ? letter.key() : null;
+    if (key == null) {
+      Holders.Holder next = all.get(Math.floorMod(turn.getAndIncrement(), all.size()));
+      next.destination().forward(envelope, protocol);
+    } else {
+      pick(all, key).destination().forward(Letter.of(envelope).keyed(null), protocol);
+    }
+  }
+
+  @Override
+  public Registration watch(Consumer<Reason> watcher) {
+    throw new IllegalArgumentException("A group has no single holder; watch its members()");
+  }
+
+  /** Rendezvous hashing: every node agrees, and a change of members moves the fewest keys. */
+  private static Holders.Holder pick(List<Holders.Holder> all, String key) {
+    Holders.Holder best = all.getFirst();
+    long bestScore = Long.MIN_VALUE;
+    for (Holders.Holder holder : all) {
+      long member = mix(holder.address().node().incarnation() + holder.address().id());
+      long score = mix(member + key.hashCode());
+      if (score > bestScore) {
+        best = holder;
+        bestScore = score;
+      }
+    }
+    return best;
+  }
+
+  /** The finalizer of SplitMix64. Nodes of different releases must agree on it. */
+  private static long mix(long value) {
+    long z = (value ^ (value >>> 30)) * 0xbf58476d1ce4e5b9L;
+    z = (z ^ (z >>> 27)) * 0x94d049bb133111ebL;
+    return z ^ (z >>> 31);
+  }
+}

@@ -1,0 +1,203 @@
+package dev.orrery.internal.message;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.Reason;
+import dev.orrery.Reply;
+import dev.orrery.internal.codec.CodecException;
+import dev.orrery.internal.codec.WireType;
+import dev.orrery.internal.lock.Fields;
+import dev.orrery.internal.mailbox.Envelope;
+import dev.orrery.internal.timer.Timer;
+import dev.orrery.internal.timer.Timers;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An ask, call or send that has not ended: its reply, its timeout and its outcome in one object.
+ * One that stays on this node is in no table. For any thread.
+ */
+public final class Call<R> extends Timer implements Reply<R>, Caller {
+  private static final Object ADMITTED = new Object();
+  private static final VarHandle OUTCOME =
+      Fields.find(MethodHandles.lookup(), "outcome", Object.class);
+  private static final VarHandle LISTENER =
+      Fields.find(MethodHandles.lookup(), "listener", Runnable.class);
+
+  /** A call's entry in the table of those that other nodes can answer. */
+  public interface Export {
+    void remove();
+  }
+
+  private record EncodedAnswer(byte[] bytes, WireType<?> type) {}
+
+  private final Target<?> target;
+  private final boolean wantsAnswer;
+
+  /** The answer, an {@link EncodedAnswer}, a {@link Failure} or {@link #ADMITTED}. */
+  private volatile @Nullable Object outcome;
+
+  private volatile @Nullable Runnable listener;
+  private volatile @Nullable Duration timeout;
+  private volatile @Nullable Export export;
+
+  Call(Target<?> target, boolean wantsAnswer) {
+    this.target = target;
+    this.wantsAnswer = wantsAnswer;
+  }
+
+  @Override
+  public void complete(R answer) {
+    if (!end(requireNonNull(answer, "An answer cannot be null: use Optional"))) {
+      reportLate(answer);
+    }
+  }
+
+  @Override
+  public void fail(Throwable exception) {
+    if (!end(Failure.thrown(exception))) {
+      reportLate(exception);
+    }
+  }
+
+  /** Takes an answer from another node, for the caller to decode; false if it came too late. */
+  public boolean completeEncoded(byte[] bytes, WireType<?> type) {
+    return end(new EncodedAnswer(bytes, type));
+  }
+
+  @Override
+  public void admit() {
+    end(ADMITTED);
+  }
+
+  @Override
+  public void abort(Failure failure) {
+    end(failure);
+  }
+
+  @Override
+  public boolean isDone() {
+    return outcome != null;
+  }
+
+  /** This call's table entry, made on first use and removed when the call ends. */
+  public synchronized Export export(Supplier<Export> entry) {
+    Export made = export;
+    if (made == null) {
+      made = entry.get();
+      export = made;
+      if (isDone()) {
+        made.remove();
+      }
+    }
+    return made;
+  }
+
+  @Override
+  public String toString() {
+    return (wantsAnswer ? "call to " : "send to ") + target;
+  }
+
+  @Override
+  protected void expire() {
+    expire(requireNonNull(timeout));
+  }
+
+  @Override
+  protected void abandon() {
+    end(new Failure(Reason.STOPPED, true, "node " + target.post().node() + " has closed"));
+  }
+
+  void expire(Duration limit) {
+    String what = wantsAnswer ? "no answer" : "no room";
+    String detail = what + " within " + Timers.nanos(limit) / 1_000_000 + " ms";
+    end(new Failure(Reason.TIMEOUT, true, detail + target.timeoutHint()));
+  }
+
+  void startTimeout(Duration limit) {
+    if (!isDone()) {
+      Timers timers = target.post().timers();
+      timeout = limit;
+      timers.start(this, timers.now() + Timers.nanos(limit), Thread.currentThread().threadId());
+      // An end before the start found nothing to cancel.
+      if (isDone()) {
+        timers.cancel(this);
+      }
+    }
+  }
+
+  /** Sets the one listener, which runs on the thread that ends the call, or now. */
+  void whenDone(Runnable action) {
+    listener = action;
+    if (isDone()) {
+      runListener();
+    }
+  }
+
+  boolean isAdmitted() {
+    return outcome == ADMITTED;
+  }
+
+  public Post post() {
+    return target.post();
+  }
+
+  /** The outcome of a call that has ended. It may decode, so it is not for a link's thread. */
+  @SuppressWarnings({"unchecked", "NullAway"}) // Only an R completes it; a send's R is Void.
+  R result() {
+    Object result = outcome;
+    if (result instanceof Failure failure) {
+      throw failure.toException("The " + this);
+    }
+    if (result instanceof EncodedAnswer answer) {
+      return (R) decode(answer);
+    }
+    return result == ADMITTED ? null : (R) result;
+  }
+
+  private Object decode(EncodedAnswer answer) {
+    try {
+      return answer.type.decode(answer.bytes);
+    } catch (CodecException e) {
+      String detail = "its answer cannot be read: " + e.getMessage();
+      post().deadLetters().reportUnread("the " + this, Reason.UNDECODABLE, detail);
+      throw new Failure(Reason.UNDECODABLE, true, detail, e).toException("The " + this);
+    }
+  }
+
+  private boolean end(Object result) {
+    if (!OUTCOME.compareAndSet(this, (Object) null, result)) {
+      return false;
+    }
+    if (timeout != null) {
+      post().timers().cancel(this);
+    }
+    Export entry = export;
+    if (entry != null) {
+      entry.remove();
+    }
+    if (wantsAnswer) {
+      CallCounts counts = post().callCounts();
+      (result instanceof Failure ? counts.failed : counts.answered).increment();
+    }
+    runListener();
+    return true;
+  }
+
+  private void runListener() {
+    Runnable action =
+        listener == null ? null : (Runnable) LISTENER.getAndSet(this, (Runnable) null);
+    if (action != null) {
+      action.run();
+    }
+  }
+
+  private void reportLate(Object answer) {
+    post()
+        .deadLetters()
+        .report(new Envelope(answer), "the " + this, Reason.LATE_REPLY, false, "it had ended");
+  }
+}

@@ -1,0 +1,90 @@
+package dev.orrery.internal.message;
+
+import dev.orrery.CallException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The stage of an ask or send. It completes on a virtual thread, where user code is harmless. */
+public final class CallStage<R> extends CompletableFuture<R> {
+  private final Call<R> call;
+  private @Nullable Runnable shortcut;
+  private boolean ended;
+
+  private CallStage(Call<R> call) {
+    this.call = call;
+  }
+
+  static <R> CallStage<R> of(Call<R> call) {
+    CallStage<R> stage = new CallStage<>(call);
+    call.whenDone(stage::end);
+    return stage;
+  }
+
+  /**
+   * Tells a listener inside the runtime when any stage has completed; for one of ours, without the
+   * hop to a virtual thread. The listener runs on any thread. It gets a supplier, to be used in a
+   * service's turn, that returns the value or throws, perhaps a {@link CompletionException}.
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // The listener does not throw.
+  public static <T extends @Nullable Object> void observe(
+      CompletionStage<T> stage, Consumer<Supplier<T>> listener) {
+    if (stage instanceof CallStage<T> ours
+        && ours.takeShortcut(() -> listener.accept(ours.call::result))) {
+      return;
+    }
+    stage.whenComplete(
+        (value, error) ->
+            listener.accept(
+                () -> {
+                  if (error != null) {
+                    throw new CompletionException(error);
+                  }
+                  return value;
+                }));
+  }
+
+  /** The error inside the wrappers that stages add. */
+  public static Throwable unwrap(Throwable error) {
+    Throwable inner = error;
+    while (inner instanceof CompletionException && inner.getCause() != null) {
+      inner = inner.getCause();
+    }
+    return inner;
+  }
+
+  private boolean takeShortcut(Runnable action) {
+    synchronized (this) {
+      if (!ended) {
+        boolean free = shortcut == null;
+        shortcut = free ? action : shortcut;
+        return free;
+      }
+    }
+    action.run();
+    return true;
+  }
+
+  private void end() {
+    Runnable action;
+    synchronized (this) {
+      ended = true;
+      action = shortcut;
+    }
+    if (action != null) {
+      action.run();
+    }
+    call.post().callback(this::publish);
+  }
+
+  private void publish() {
+    try {
+      complete(call.result());
+    } catch (CallException e) {
+      completeExceptionally(e);
+    }
+  }
+}

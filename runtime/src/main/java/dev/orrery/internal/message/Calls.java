@@ -1,0 +1,119 @@
+package dev.orrery.internal.message;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.Reason;
+import dev.orrery.Reply;
+import dev.orrery.internal.dispatch.Turn;
+import dev.orrery.internal.dispatch.Wait;
+import dev.orrery.internal.timer.Timers;
+import io.vertx.core.Context;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The three ways of sending that wait for something. */
+final class Calls {
+  private static final CompletionStage<Void> ADMITTED = CompletableFuture.completedStage(null);
+
+  /** Waking a parked thread takes tens of microseconds, and a local answer about one. */
+  private static final int SPINS = 256;
+
+  private Calls() {}
+
+  static <M> CompletionStage<Void> send(Target<M> target, M message, @Nullable Duration timeout) {
+    Call<Void> call = new Call<>(target, false);
+    Letter letter = new Letter(requireNonNull(message, "message"));
+    target.deliver(letter.sentBy(call).traced(target.post().captureTrace()));
+    if (call.isAdmitted()) {
+      return ADMITTED;
+    }
+    if (timeout != null) {
+      call.startTimeout(timeout);
+    }
+    return CallStage.of(call);
+  }
+
+  static <M, R> CompletionStage<R> ask(
+      Target<M> target, Function<Reply<R>, ? extends M> request, Duration timeout) {
+    Call<R> call = new Call<>(target, true);
+    CallStage<R> stage = CallStage.of(call);
+    target.deliver(letter(target, request, call).askedBy(call, null));
+    call.startTimeout(timeout);
+    return stage;
+  }
+
+  static <M, R> R call(
+      Target<M> target, Function<Reply<R>, ? extends M> request, Duration timeout) {
+    Turn turn = Turn.current();
+    if (turn == null ? Context.isOnEventLoopThread() : turn.kind() == Turn.Kind.BRIEF) {
+      throw new IllegalStateException(
+          ("A call to %s would block %s, a worker or event loop. Use ask, with context.pipe in a"
+                  + " service, or run the service on Dispatcher.sequential().")
+              .formatted(target, Thread.currentThread().getName()));
+    }
+    Call<R> call = new Call<>(target, true);
+    target.deliver(letter(target, request, call).askedBy(call, chain(turn, call)));
+    if (turn == null || !turn.carriesBaton()) {
+      for (int i = 0; i < SPINS && !call.isDone(); i++) {
+        Thread.onSpinWait();
+      }
+    }
+    if (!call.isDone()) {
+      call.startTimeout(timeout);
+      if (turn == null) {
+        awaitOutside(call, timeout);
+      } else {
+        Wait wait = turn.newWait();
+        call.whenDone(wait);
+        turn.await(wait, call);
+      }
+      if (!call.isDone()) {
+        call.abort(new Failure(Reason.STOPPED, true, "the caller was stopped or interrupted"));
+      }
+    }
+    return call.result();
+  }
+
+  private static <M, R> Letter letter(
+      Target<M> target, Function<Reply<R>, ? extends M> request, Call<R> call) {
+    Letter letter = new Letter(requireNonNull(request.apply(call), "The request returned null"));
+    target.post().callCounts().started.increment();
+    return letter.traced(target.post().captureTrace());
+  }
+
+  private static @Nullable Chain chain(@Nullable Turn turn, Call<?> call) {
+    if (turn == null || !(turn.job() instanceof Chain.Link service)) {
+      return null;
+    }
+    Chain outer = null;
+    // A handler that has already answered keeps nobody waiting.
+    if (turn.work() instanceof Letter letter) {
+      Caller caller = letter.caller();
+      outer = caller == null || caller.isDone() ? null : letter.chain();
+    }
+    return service.extend(outer, call);
+  }
+
+  /**
+   * It also watches real time, since on manual time this may be the thread that moves the clock.
+   */
+  private static void awaitOutside(Call<?> call, Duration timeout) {
+    Thread thread = Thread.currentThread();
+    call.whenDone(() -> LockSupport.unpark(thread));
+    boolean manualTime = call.post().activity().isCounting();
+    long deadline = System.nanoTime() + Timers.nanos(timeout);
+    while (!call.isDone() && !thread.isInterrupted()) {
+      if (!manualTime) {
+        LockSupport.park(call);
+      } else if (deadline - System.nanoTime() > 0) {
+        LockSupport.parkNanos(call, deadline - System.nanoTime());
+      } else {
+        call.expire(timeout);
+      }
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The monitor thread. It only reads, through dispatch and services. */
+@NullMarked
+package dev.orrery.internal.monitor;
+
+import org.jspecify.annotations.NullMarked;

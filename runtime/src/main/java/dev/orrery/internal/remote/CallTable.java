@@ -1,0 +1,134 @@
+package dev.orrery.internal.remote;
+
+import dev.orrery.Reason;
+import dev.orrery.internal.address.Bytes;
+import dev.orrery.internal.address.NodeId;
+import dev.orrery.internal.codec.WireType;
+import dev.orrery.internal.message.Call;
+import dev.orrery.internal.message.Failure;
+import dev.orrery.internal.message.Post;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** This node's calls that other nodes know of, until each ends. For any thread. */
+final class CallTable {
+  private final ConcurrentHashMap<Long, Entry> entries = new ConcurrentHashMap<>();
+  private final AtomicLong lastId = new AtomicLong();
+  private final Post post;
+
+  private final class Entry implements Call.Export {
+    final long id = lastId.incrementAndGet();
+    final Call<?> call;
+
+    /** Where its letter went; unknown if a local service passed the reply on. */
+    volatile @Nullable NodeId peer;
+
+    volatile @Nullable WireType<?> answer;
+
+    Entry(Call<?> call) {
+      this.call = call;
+    }
+
+    @Override
+    public void remove() {
+      entries.remove(id);
+    }
+  }
+
+  CallTable(Post post) {
+    this.post = post;
+  }
+
+  /** The id of a call whose letter goes to that peer. */
+  long awaiting(Call<?> call, NodeId peer) {
+    Entry entry = entry(call);
+    entry.peer = peer;
+    return entry.id;
+  }
+
+  /** The id of a call whose reply leaves in a field that declares this type of answer. */
+  long expecting(Call<?> call, WireType<?> answer) {
+    Entry entry = entry(call);
+    entry.answer = answer;
+    return entry.id;
+  }
+
+  @Nullable Call<?> find(long id) {
+    Entry entry = entries.get(id);
+    return entry == null ? null : entry.call;
+  }
+
+  void answered(long id, byte[] bytes, NodeId peer) {
+    Entry entry = entries.get(id);
+    WireType<?> type = entry == null ? null : entry.answer;
+    if (entry == null || type == null || !entry.call.completeEncoded(bytes, type)) {
+      reportLate(peer);
+    }
+  }
+
+  void admitted(long id) {
+    Call<?> call = find(id);
+    if (call != null) {
+      call.admit();
+    }
+  }
+
+  /** Reads what {@link RemoteCaller#encode} wrote. */
+  void failed(long id, ByteBuffer in, NodeId peer) {
+    String name = Bytes.text(in);
+    boolean mayHaveArrived = in.get() != 0;
+    boolean isReply = in.get() != 0;
+    String detail = Bytes.text(in);
+    // A later release may know more reasons.
+    Reason reason =
+        Arrays.stream(Reason.values())
+            .filter(known -> known.name().equals(name))
+            .findAny()
+            .orElse(Reason.FAILED);
+    Call<?> call = find(id);
+    if (call != null) {
+      call.abort(new Failure(reason, mayHaveArrived, detail));
+    } else if (isReply) {
+      reportLate(peer);
+    }
+  }
+
+  void linkEnded(NodeId peer) {
+    abort(
+        entry -> peer.equals(entry.peer),
+        new Failure(Reason.UNREACHABLE, true, "the link to " + peer + " ended"));
+  }
+
+  void close() {
+    abort(entry -> true, new Failure(Reason.STOPPED, true, "node " + post.node() + " has closed"));
+  }
+
+  int size() {
+    return entries.size();
+  }
+
+  private void abort(Predicate<Entry> which, Failure failure) {
+    List<Entry> ended = entries.values().stream().filter(which).toList();
+    ended.forEach(entry -> entry.call.abort(failure));
+  }
+
+  private Entry entry(Call<?> call) {
+    return (Entry)
+        call.export(
+            () -> {
+              Entry entry = new Entry(call);
+              entries.put(entry.id, entry);
+              return entry;
+            });
+  }
+
+  private void reportLate(NodeId peer) {
+    post.deadLetters()
+        .reportUnread("a call from " + post.node(), Reason.LATE_REPLY, peer + " answered too late");
+  }
+}

@@ -1,0 +1,22 @@
+package dev.orrery.internal.remote;
+
+/** A parcel's first byte. A number follows it, and then what docs/wire-format.md lists. */
+final class Kind {
+  /** A plain tell, after the recipient's id. */
+  static final byte MESSAGE = 1;
+
+  /** A message behind a {@link LetterHead}, after the recipient's id. */
+  static final byte LETTER = 2;
+
+  // After a call's id on the receiving node.
+  static final byte ANSWER = 3;
+  static final byte ADMITTED = 4;
+  static final byte FAILURE = 5;
+
+  // After a watch's id on the watcher's node.
+  static final byte WATCH = 6;
+  static final byte UNWATCH = 7;
+  static final byte TERMINATED = 8;
+
+  private Kind() {}
+}

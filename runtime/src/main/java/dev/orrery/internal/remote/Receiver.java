@@ -1,0 +1,81 @@
+package dev.orrery.internal.remote;
+
+import dev.orrery.Reason;
+import dev.orrery.internal.address.Address;
+import dev.orrery.internal.address.Bytes;
+import dev.orrery.internal.address.Listing;
+import dev.orrery.internal.address.NodeId;
+import dev.orrery.internal.message.Gone;
+import dev.orrery.internal.message.Letter;
+import dev.orrery.internal.message.Target;
+import dev.orrery.internal.name.Listings;
+import dev.orrery.internal.network.Inbound;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** Takes parcels off a link's thread: it reads their heads, and leaves their bodies encoded. */
+final class Receiver implements Inbound {
+  private static final int RECENT = 256;
+
+  private final Remoting remoting;
+  private final Listings listings;
+  private final Letter.Decoder decoder;
+
+  /** Recent recipients by the low bits of their ids. One that has stopped still refuses rightly. */
+  private final @Nullable Target<?>[] recent = new Target<?>[RECENT];
+
+  private final long[] recentIds = new long[RECENT];
+
+  Receiver(Remoting remoting, Listings listings) {
+    this.remoting = remoting;
+    this.listings = listings;
+    decoder = (bytes, protocol) -> remoting.codecs.of(protocol).decode(bytes);
+  }
+
+  @Override
+  public void receive(NodeId peer, ByteBuffer in) {
+    byte kind = in.get();
+    long number = in.getLong();
+    switch (kind) {
+      case Kind.MESSAGE -> target(number).deliver(new Letter(Bytes.rest(in)).encoded(decoder));
+      case Kind.LETTER -> {
+        Letter letter = LetterHead.read(in, id -> new RemoteCaller(remoting, peer, id));
+        target(number).deliver(letter.encoded(decoder));
+      }
+      case Kind.ANSWER -> remoting.calls.answered(number, Bytes.rest(in), peer);
+      case Kind.ADMITTED -> remoting.calls.admitted(number);
+      case Kind.FAILURE -> remoting.calls.failed(number, in, peer);
+      case Kind.WATCH -> remoting.watches.watchFor(peer, number, target(in.getLong()));
+      case Kind.UNWATCH -> remoting.watches.unwatchFor(peer, number);
+      case Kind.TERMINATED -> remoting.watches.fire(number, Reason.STOPPED);
+      default -> throw new IllegalArgumentException("Unknown kind of parcel: " + kind);
+    }
+  }
+
+  @Override
+  public void linkEnded(NodeId peer) {
+    remoting.calls.linkEnded(peer);
+    remoting.watches.linkEnded(peer);
+  }
+
+  @Override
+  public void announced(Listing listing) {
+    listings.announced(listing);
+  }
+
+  @Override
+  public void withdrawn(Listing listing) {
+    listings.withdrawn(listing);
+  }
+
+  private Target<?> target(long id) {
+    int index = (int) id & (RECENT - 1);
+    Target<?> target = recent[index];
+    if (target == null || recentIds[index] != id) {
+      target = remoting.target(new Address.Fixed(remoting.post.node(), id), Object.class);
+      recent[index] = target instanceof Gone ? null : target;
+      recentIds[index] = id;
+    }
+    return target;
+  }
+}

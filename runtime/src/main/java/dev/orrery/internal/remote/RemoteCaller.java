@@ -1,0 +1,62 @@
+package dev.orrery.internal.remote;
+
+import dev.orrery.internal.address.Bytes;
+import dev.orrery.internal.address.NodeId;
+import dev.orrery.internal.message.Caller;
+import dev.orrery.internal.message.Failure;
+
+/** A call that waits on another node, as its letter's receiver knows it. */
+final class RemoteCaller implements Caller {
+  private static final int MAX_DETAIL = 4096;
+
+  final Remoting remoting;
+  final NodeId node;
+  final long id;
+  private volatile boolean done;
+
+  RemoteCaller(Remoting remoting, NodeId node, long id) {
+    this.remoting = remoting;
+    this.node = node;
+    this.id = id;
+  }
+
+  @Override
+  public void admit() {
+    done = true;
+    remoting.network.send(node, new Outgoing(Kind.ADMITTED, id));
+  }
+
+  @Override
+  public void abort(Failure failure) {
+    if (!done) {
+      done = true;
+      remoting.network.send(
+          node, new Outgoing(Kind.FAILURE, id, encode(failure, false), Outgoing.NOTHING));
+    }
+  }
+
+  @Override
+  public boolean isDone() {
+    return done;
+  }
+
+  void noteAnswered() {
+    done = true;
+  }
+
+  /** Only a failure that the callee gave as its reply is a dead letter if it comes late. */
+  static byte[] encode(Failure failure, boolean isReply) {
+    String detail = failure.detail();
+    return new Bytes()
+        .putText(failure.reason().name())
+        .putByte(failure.mayHaveArrived() ? 1 : 0)
+        .putByte(isReply ? 1 : 0)
+        .putText(detail.substring(0, Math.min(MAX_DETAIL, detail.length())))
+        .toArray();
+  }
+
+  @Override
+  public String toString() {
+    return "a call from " + node;
+  }
+}

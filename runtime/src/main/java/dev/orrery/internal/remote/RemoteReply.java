@@ -1,0 +1,93 @@
+package dev.orrery.internal.remote;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.Reason;
+import dev.orrery.Reply;
+import dev.orrery.internal.codec.CodecException;
+import dev.orrery.internal.codec.WireType;
+import dev.orrery.internal.dispatch.Turn;
+import dev.orrery.internal.mailbox.Envelope;
+import dev.orrery.internal.message.Failure;
+import dev.orrery.internal.message.Letter;
+
+/** A reply that came in a message. It answers the caller's node directly, wherever it has been. */
+final class RemoteReply<R> implements Reply<R> {
+  final RemoteCaller caller;
+  private final WireType<R> type;
+
+  RemoteReply(RemoteCaller caller, WireType<R> type) {
+    this.caller = caller;
+    this.type = type;
+  }
+
+  @Override
+  public void complete(R answer) {
+    requireNonNull(answer, "An answer cannot be null: use Optional");
+    byte[] body;
+    try {
+      body = type.encode(answer);
+    } catch (CodecException e) {
+      giveUp(answer, Reason.UNENCODABLE, "its answer cannot be sent: " + e.getMessage());
+      return;
+    }
+    if (body.length > Remoting.MAX_BYTES) {
+      giveUp(answer, Reason.TOO_LARGE, Remoting.tooLarge("answer", body));
+    } else {
+      send(Kind.ANSWER, body, answer);
+    }
+  }
+
+  @Override
+  public void fail(Throwable exception) {
+    send(Kind.FAILURE, RemoteCaller.encode(Failure.thrown(exception), true), exception);
+  }
+
+  private void send(byte kind, byte[] body, Object answer) {
+    if (caller.node.equals(caller.remoting.post.node())) {
+      report(answer, Reason.LATE_REPLY, false, "it had ended");
+      return;
+    }
+    noteAnswered();
+    caller.remoting.network.send(
+        caller.node,
+        new Outgoing(kind, caller.id, Outgoing.NOTHING, body) {
+          @Override
+          public void lost(Reason reason, boolean mayHaveArrived, String detail) {
+            report(answer, reason, mayHaveArrived, detail);
+          }
+        });
+  }
+
+  private void giveUp(Object answer, Reason reason, String detail) {
+    report(answer, reason, false, detail);
+    if (!caller.node.equals(caller.remoting.post.node())) {
+      caller.abort(new Failure(reason, true, detail));
+    }
+  }
+
+  private void report(Object answer, Reason reason, boolean mayHaveArrived, String detail) {
+    caller
+        .remoting
+        .post
+        .deadLetters()
+        .report(new Envelope(answer), caller, reason, mayHaveArrived, detail);
+  }
+
+  /** If this answers the letter in hand, the handler's later calls are no part of its chain. */
+  private void noteAnswered() {
+    Turn turn = Turn.current();
+    if (turn != null
+        && turn.work() instanceof Letter letter
+        && letter.caller() instanceof RemoteCaller asker
+        && asker.id == caller.id
+        && asker.node.equals(caller.node)) {
+      asker.noteAnswered();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "reply to " + caller;
+  }
+}

@@ -1,0 +1,67 @@
+package dev.orrery.internal.remote;
+
+import com.typesafe.config.Config;
+import dev.orrery.internal.address.Address;
+import dev.orrery.internal.codec.Codecs;
+import dev.orrery.internal.message.Gone;
+import dev.orrery.internal.message.Handles;
+import dev.orrery.internal.message.Post;
+import dev.orrery.internal.message.Target;
+import dev.orrery.internal.name.Listings;
+import dev.orrery.internal.network.Inbound;
+import dev.orrery.internal.network.Network;
+import dev.orrery.internal.registry.Registry;
+
+/** What a node needs in order to speak with others. For any thread. */
+public final class Remoting {
+  /** The limit on one encoded message or answer. */
+  static final int MAX_BYTES = 16 << 20;
+
+  final Post post;
+  final Network network;
+  final Codecs codecs;
+  final CallTable calls;
+  final WatchTable watches;
+  private final Registry registry;
+
+  public Remoting(Config config, Post post, Registry registry, Network network, Handles handles) {
+    this.post = post;
+    this.registry = registry;
+    this.network = network;
+    calls = new CallTable(post);
+    watches = new WatchTable(network);
+    codecs = new Codecs(config, new WireReferences(this, handles));
+  }
+
+  public Codecs codecs() {
+    return codecs;
+  }
+
+  public Inbound inbound(Listings listings) {
+    return new Receiver(this, listings);
+  }
+
+  /** The target at an address, here or elsewhere. One that is here keeps its own protocol. */
+  public Target<?> target(Address.Fixed address, Class<?> protocol) {
+    if (!address.node().equals(post.node())) {
+      return new RemoteTarget<>(this, address, protocol);
+    }
+    Target<?> found = registry.find(address.id());
+    return found != null ? found : new Gone<>(post, address, protocol);
+  }
+
+  /** How many calls and watches the tables hold. */
+  public int entries() {
+    return calls.size() + watches.size();
+  }
+
+  /** Fails the calls that still wait for another node. */
+  public void close() {
+    calls.close();
+  }
+
+  static String tooLarge(String what, byte[] body) {
+    return "the %s is %d bytes when encoded, and the limit is %d (16 MiB); send it in parts"
+        .formatted(what, body.length, MAX_BYTES);
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * This node's side of messages, calls and watches that cross a link. Uses messages, the registry
+ * and the codec.
+ */
+@NullMarked
+package dev.orrery.internal.remote;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,189 @@
+package dev.orrery.internal.service;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.Handle;
+import dev.orrery.Node;
+import dev.orrery.Registration;
+import dev.orrery.Scheduled;
+import dev.orrery.Service;
+import dev.orrery.ServiceContext;
+import dev.orrery.Spec;
+import dev.orrery.StopCause;
+import dev.orrery.Terminated;
+import dev.orrery.internal.dispatch.Turn;
+import dev.orrery.internal.message.CallStage;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executors;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+
+/** Checks that the service itself is calling, and passes each request to the class for it. */
+final class Context<M> implements ServiceContext<M> {
+  private final Cell<M> cell;
+
+  Context(Cell<M> cell) {
+    this.cell = cell;
+  }
+
+  @Override
+  public Handle<M> self() {
+    return cell;
+  }
+
+  @Override
+  public Node node() {
+    return cell.home.services().node;
+  }
+
+  @Override
+  public Clock clock() {
+    return cell.post().clock();
+  }
+
+  @Override
+  public Logger log() {
+    return new ServiceLog(cell);
+  }
+
+  @Override
+  public <C> Handle<C> spawn(Spec<C> spec) {
+    ownTurn("spawn");
+    requireNotEnding("spawn");
+    return cell.home.services().spawn(spec, cell, null);
+  }
+
+  @Override
+  public void stop() {
+    ownTurn("stop");
+    cell.stop();
+  }
+
+  @Override
+  public void become(Service<M> behavior) {
+    ownTurn("become");
+    cell.behavior = requireNonNull(behavior, "behavior");
+  }
+
+  @Override
+  public Registration watch(Handle<?> handle, Function<Terminated, ? extends M> toMessage) {
+    return own("watch").watches.watch(handle, requireNonNull(toMessage, "toMessage"));
+  }
+
+  @Override
+  public Scheduled after(Duration delay, M message) {
+    return own("after").timers.after(requireNonNull(delay), requireNonNull(message, "message"));
+  }
+
+  @Override
+  public Scheduled every(Duration period, M message) {
+    return own("every").timers.every(period, requireNonNull(message, "message"));
+  }
+
+  @Override
+  public Scheduled whenIdle(Duration timeout, M message) {
+    return own("whenIdle").timers.whenIdle(timeout, requireNonNull(message, "message"));
+  }
+
+  @Override
+  public <T> void pipe(
+      CompletionStage<T> stage,
+      BiFunction<@Nullable T, @Nullable Throwable, ? extends M> toMessage) {
+    ownTurn("pipe");
+    requireNonNull(toMessage, "toMessage");
+    CallStage.observe(stage, outcome -> cell.enqueue(new Piped<>(cell, outcome, toMessage)));
+  }
+
+  @Override
+  public <T> Handle<T> adapter(Class<T> type, Function<? super T, ? extends M> toMessage) {
+    return own("adapter").adapters.adapter(type, requireNonNull(toMessage, "toMessage"));
+  }
+
+  @Override
+  public void stash(M message) {
+    Turn turn = ownTurn("stash");
+    cell.belongings().stash.add(requireNonNull(message, "message"), turn);
+  }
+
+  @Override
+  public void unstash() {
+    own("unstash").stash.returnAll();
+    // In a fork or a re-entrant handler, nobody may be reading the mailbox.
+    cell.raise(0);
+  }
+
+  @Override
+  public void sleep(Duration duration) {
+    Pauses.sleep(cell, ownTask("sleep", "after"), duration);
+  }
+
+  @Override
+  public <T extends @Nullable Object> T await(CompletionStage<T> stage) {
+    return Pauses.await(cell, ownTask("await", "pipe"), stage);
+  }
+
+  @Override
+  public <T extends @Nullable Object> CompletionStage<T> fork(Callable<T> task) {
+    Turn turn = ownTask("fork", "spawn");
+    requireNotEnding("fork");
+    return Pauses.fork(cell, requireNonNull(cell.tasks), turn, requireNonNull(task, "task"));
+  }
+
+  @Override
+  @SuppressWarnings("NullAway") // Null is the only Void.
+  public CompletionStage<Void> fork(Runnable task) {
+    return fork(Executors.<Void>callable(task, null));
+  }
+
+  @Override
+  public StopCause stopCause() {
+    ownTurn("stopCause");
+    if (cell.phase != Lifecycle.STOPPING) {
+      throw new IllegalStateException("stopCause is only for onStop, in " + cell.label());
+    }
+    return Lifecycle.cause(cell);
+  }
+
+  @Override
+  public Optional<Throwable> failure() {
+    Supervisor supervisor = own("failure").supervisor;
+    return Optional.ofNullable(cell.phase == Lifecycle.STOPPING ? supervisor.failure() : null);
+  }
+
+  private Belongings own(String method) {
+    ownTurn(method);
+    return cell.belongings();
+  }
+
+  private Turn ownTurn(String method) {
+    Turn turn = Turn.current();
+    if (turn == null || turn.job() != cell) {
+      throw new IllegalStateException(
+          "context.%s is only for the handlers of %s, not thread '%s'; send the service a message"
+              .formatted(method, cell.label(), Thread.currentThread().getName()));
+    }
+    return turn;
+  }
+
+  private Turn ownTask(String method, String instead) {
+    Turn turn = ownTurn(method);
+    if (!cell.home.hasOwnThreads()) {
+      throw new IllegalStateException(
+          "context.%s needs Dispatcher.sequential() or reentrant(), and %s runs on %s; use %s there"
+              .formatted(method, cell.label(), cell.home.dispatcher(), "context." + instead));
+    }
+    return turn;
+  }
+
+  private void requireNotEnding(String method) {
+    if (cell.phase >= Lifecycle.ENDING) {
+      throw new IllegalStateException(cell.label() + " is stopping, and cannot " + method);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package dev.orrery.internal.service;
+
+import dev.orrery.Reason;
+import dev.orrery.internal.dispatch.Turn;
+import dev.orrery.internal.mailbox.Envelope;
+import dev.orrery.internal.message.Letter;
+import java.util.ArrayDeque;
+
+/** The messages that one service has put aside, and those it has asked to get back. */
+final class Stash {
+  private final Cell<?> cell;
+  private final ArrayDeque<Envelope> aside = new ArrayDeque<>(0);
+  private final ArrayDeque<Envelope> returned = new ArrayDeque<>(0);
+
+  Stash(Cell<?> cell) {
+    this.cell = cell;
+  }
+
+  /** The message in hand keeps its caller, who must hear if it is never handled. */
+  void add(Object message, Turn turn) {
+    Envelope envelope =
+        turn.work() instanceof Letter letter && letter.opened() == message
+            ? new Letter(message).askedBy(letter.caller(), letter.chain()).traced(letter.trace())
+            : new Envelope(message);
+    if (aside.size() < cell.post().settings().stashCapacity()) {
+      aside.add(envelope);
+    } else {
+      String detail = "the stash of " + cell.label() + " is full; see orrery.node.stash-capacity";
+      cell.refuse(envelope, Reason.BUFFER_FULL, detail);
+    }
+  }
+
+  /** What is aside now is older than anything that is still waiting from an earlier return. */
+  void returnAll() {
+    while (!aside.isEmpty()) {
+      returned.addFirst(aside.removeLast());
+    }
+  }
+
+  boolean hasReturned() {
+    return !returned.isEmpty();
+  }
+
+  Envelope next() {
+    return returned.removeFirst();
+  }
+
+  /** Other threads get a recent answer. */
+  int size() {
+    return aside.size() + returned.size();
+  }
+}

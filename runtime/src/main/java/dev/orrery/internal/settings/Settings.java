@@ -1,0 +1,88 @@
+package dev.orrery.internal.settings;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigValue;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+
+/** Checks settings. Every refusal is a {@link ConfigException} that names the setting. */
+public final class Settings {
+  private static final String ROOT = "orrery";
+
+  private Settings() {}
+
+  /** Adds the defaults, and refuses a setting under {@code orrery} that does not exist. */
+  public static Config resolve(Config given) {
+    ClassLoader loader = Settings.class.getClassLoader();
+    // defaultReference would count a misspelt system property as a known setting.
+    Config known =
+        ConfigFactory.parseResources(loader, "reference.conf").withOnlyPath(ROOT).resolve();
+    Config config = given.withFallback(ConfigFactory.defaultReference(loader)).resolve();
+    for (Map.Entry<String, ConfigValue> entry : config.withOnlyPath(ROOT).entrySet()) {
+      if (!known.hasPathOrNull(entry.getKey()) && !insideKnownValue(known, entry.getKey())) {
+        List<String> paths = known.entrySet().stream().map(Map.Entry::getKey).sorted().toList();
+        throw new ConfigException.BadValue(
+            entry.getValue().origin(),
+            entry.getKey(),
+            "there is no such setting; the nearest is " + nearest(entry.getKey(), paths));
+      }
+    }
+    return config;
+  }
+
+  /** A whole number that is at least {@code min}. */
+  public static int atLeast(Config config, String path, int min) {
+    double value = config.getDouble(path);
+    if (value < min || value > Integer.MAX_VALUE || value != Math.rint(value)) {
+      throw refuse(config, path, "must be a whole number from " + min + " to " + Integer.MAX_VALUE);
+    }
+    return (int) value;
+  }
+
+  /** A duration above zero. */
+  public static Duration positive(Config config, String path) {
+    Duration value = config.getDuration(path);
+    if (!value.isPositive()) {
+      throw refuse(config, path, "must be longer than zero");
+    }
+    return value;
+  }
+
+  /** The error for a value that breaks a rule, such as "must be even". */
+  public static ConfigException refuse(Config config, String path, String rule) {
+    ConfigValue value = config.getValue(path);
+    return new ConfigException.BadValue(value.origin(), path, rule + ", not " + value.unwrapped());
+  }
+
+  /** The candidate that the fewest edits turn the word into. */
+  public static String nearest(String word, Collection<String> candidates) {
+    return candidates.stream().min(Comparator.comparingInt(c -> edits(word, c))).orElseThrow();
+  }
+
+  /** System properties spell a list as {@code path.0}, {@code path.1} and so on. */
+  private static boolean insideKnownValue(Config known, String path) {
+    String list = path.replaceFirst("\\.\"?\\d+\"?$", "");
+    return known.hasPath(list) && known.getAnyRef(list) instanceof List;
+  }
+
+  private static int edits(String from, String to) {
+    int[] row = new int[to.length() + 1];
+    for (int j = 0; j < row.length; j++) {
+      row[j] = j;
+    }
+    for (int i = 0; i < from.length(); i++) {
+      int diagonal = row[0]++;
+      for (int j = 1; j < row.length; j++) {
+        int replace = diagonal + (from.charAt(i) == to.charAt(j - 1) ? 0 : 1);
+        diagonal = row[j];
+        row[j] = Math.min(replace, Math.min(row[j], row[j - 1]) + 1);
+      }
+    }
+    return row[to.length()];
+  }
+}

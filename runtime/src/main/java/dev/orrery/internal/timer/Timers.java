@@ -1,0 +1,144 @@
+package dev.orrery.internal.timer;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node's timers, spread over several wheels so that threads rarely meet at a lock. Any thread may
+ * start and cancel; one at a time fires. Times are nanoseconds since this object was made.
+ */
+public final class Timers {
+  /** About 146 years: longer delays are cut to it, so that sums cannot overflow. */
+  private static final long MAX_DELAY_NANOS = Long.MAX_VALUE / 2;
+
+  private static final int MAX_STRIPES = 64;
+
+  private final LongSupplier clock;
+  private final long origin;
+  private final long tickNanos;
+  private final TimerWheel[] wheels;
+
+  /** The tick that the timer thread sleeps until; a timer due before it must wake that thread. */
+  private volatile long wakeTick = TimerWheel.NEVER;
+
+  private volatile @Nullable Thread thread;
+  private volatile boolean closed;
+
+  public Timers(LongSupplier nanoClock, Duration tick, int threads) {
+    clock = nanoClock;
+    origin = nanoClock.getAsLong();
+    tickNanos = nanos(tick);
+    wheels = new TimerWheel[Math.min(MAX_STRIPES, Integer.highestOneBit(2 * threads - 1))];
+    Arrays.setAll(wheels, i -> new TimerWheel(0));
+  }
+
+  /** A duration as a delay that is safe to add to {@link #now}. */
+  public static long nanos(Duration delay) {
+    return Math.clamp(TimeUnit.NANOSECONDS.convert(delay), 0, MAX_DELAY_NANOS);
+  }
+
+  public long now() {
+    return clock.getAsLong() - origin;
+  }
+
+  /**
+   * Starts a timer that is not running. It never fires before the deadline.
+   *
+   * @param owner timers with the same owner fire in the order of their deadlines
+   */
+  public void start(Timer timer, long deadline, long owner) {
+    long expiryTick = Math.ceilDiv(deadline, tickNanos);
+    int stripe = (int) owner & (wheels.length - 1);
+    TimerWheel wheel = wheels[stripe];
+    wheel.lock();
+    boolean open = !closed;
+    if (open) {
+      timer.stripe = (byte) stripe;
+      wheel.add(timer, expiryTick);
+    }
+    wheel.unlock();
+    if (!open) {
+      timer.abandon();
+    } else if (expiryTick < wakeTick) {
+      wakeTick = expiryTick;
+      LockSupport.unpark(thread);
+    }
+  }
+
+  /** Frees a timer. One that is just falling due may still fire. */
+  public void cancel(Timer timer) {
+    TimerWheel wheel = wheels[timer.stripe];
+    wheel.lock();
+    wheel.remove(timer);
+    wheel.unlock();
+  }
+
+  /** Fires every timer that is due. */
+  public void fireDue() {
+    long nowTick = now() / tickNanos;
+    for (TimerWheel wheel : wheels) {
+      for (Timer due; (due = locked(wheel, w -> w.poll(nowTick))) != null; ) {
+        due.expire();
+      }
+    }
+  }
+
+  /** The time before which nothing is due; {@link Long#MAX_VALUE} with no timers. */
+  public long nextDeadline() {
+    long tick = nextTick();
+    return tick > Long.MAX_VALUE / tickNanos ? Long.MAX_VALUE : tick * tickNanos;
+  }
+
+  /** How many timers are running. */
+  public int pending() {
+    return Arrays.stream(wheels).mapToInt(wheel -> locked(wheel, TimerWheel::size)).sum();
+  }
+
+  /** The timer thread's whole work: it sleeps until something is due, and ends at close. */
+  public void run() {
+    thread = Thread.currentThread();
+    while (!closed) {
+      wakeTick = 0;
+      fireDue();
+      // From here every start wakes this thread, so none is missed between the look and the sleep.
+      wakeTick = TimerWheel.NEVER;
+      long deadline = nextDeadline();
+      wakeTick = deadline / tickNanos;
+      LockSupport.parkNanos(this, deadline - now());
+    }
+  }
+
+  /** Abandons every timer, and each one that is started later. */
+  public void close() {
+    closed = true;
+    LockSupport.unpark(thread);
+    for (TimerWheel wheel : wheels) {
+      for (Timer left; (left = locked(wheel, TimerWheel::pollAny)) != null; ) {
+        left.abandon();
+      }
+    }
+  }
+
+  private long nextTick() {
+    long next = TimerWheel.NEVER;
+    for (TimerWheel wheel : wheels) {
+      next = Math.min(next, locked(wheel, TimerWheel::nextTick));
+    }
+    return next;
+  }
+
+  private static <T extends @Nullable Object> T locked(
+      TimerWheel wheel, Function<TimerWheel, T> action) {
+    wheel.lock();
+    try {
+      return action.apply(wheel);
+    } finally {
+      wheel.unlock();
+    }
+  }
+}
