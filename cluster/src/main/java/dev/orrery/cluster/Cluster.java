@@ -1,0 +1,81 @@
+package dev.orrery.cluster;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.orrery.Entities;
+import dev.orrery.Handle;
+import dev.orrery.Host;
+import dev.orrery.Hosting;
+import dev.orrery.Key;
+import dev.orrery.Node;
+import dev.orrery.Registration;
+import dev.orrery.Spec;
+import dev.orrery.cluster.internal.node.ClusterNode;
+import io.vertx.core.VertxOptions;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * A node's membership of a cluster. Any thread may call these methods; {@code join} and {@link
+ * #close} block.
+ */
+public interface Cluster extends Host, AutoCloseable {
+  /** As {@link #join(Config)} with application.conf and the system properties. */
+  static Cluster join() {
+    return join(ConfigFactory.load());
+  }
+
+  /**
+   * Starts a node and joins it as {@code orrery.cluster} says. When this returns, the members that
+   * were there before are up and their names are known. A failure leaves no thread behind.
+   *
+   * @throws com.typesafe.config.ConfigException if a setting, or a file that it names, is wrong
+   * @throws IllegalStateException if a port is in use, or no seed or member answers in time
+   */
+  static Cluster join(Config config) {
+    return join(config, new VertxOptions());
+  }
+
+  /**
+   * As {@link #join(Config)}, with a copy of these options for {@link Node#vertx}. The event bus
+   * takes its host, port and timeouts from {@code orrery.cluster}, and its TLS if that is set
+   * there.
+   */
+  static Cluster join(Config config, VertxOptions options) {
+    return ClusterNode.join(config, options);
+  }
+
+  /** The node in this process. Closing it leaves the cluster too. */
+  Node node();
+
+  /** This node, as the others see it. */
+  Member self();
+
+  /** This node and the members that it has a link to, by name. Empty once it has left. */
+  List<Member> members();
+
+  /**
+   * Gives the listener an {@code UP} for each of {@link #members}, then every change, in order, on
+   * a virtual thread. What it throws is logged.
+   */
+  Registration onMemberEvent(Consumer<? super MemberEvent> listener);
+
+  @Override
+  default <M> Handle<M> singleton(Key<M> key, Spec<M> spec, Hosting hosting) {
+    return node().host().singleton(key, spec, hosting);
+  }
+
+  @Override
+  default <M> Entities<M> entities(Key<M> type, Function<String, Spec<M>> specs, Hosting hosting) {
+    return node().host().entities(type, specs, hosting);
+  }
+
+  /**
+   * Leaves: hands over singletons and entities, closes the node, delivers what it sent, and says
+   * goodbye, so that no member waits for a timeout. Called from a service or an event loop, it only
+   * begins this.
+   */
+  @Override
+  void close();
+}

@@ -1,0 +1,186 @@
+package dev.orrery.cluster.internal.node;
+
+import dev.orrery.Registration;
+import dev.orrery.cluster.Member;
+import dev.orrery.cluster.MemberEvent;
+import dev.orrery.cluster.MemberEvent.Kind;
+import dev.orrery.cluster.internal.link.Lane;
+import dev.orrery.cluster.internal.link.LinkListener;
+import dev.orrery.cluster.internal.link.Peer;
+import dev.orrery.cluster.internal.membership.Profile;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The members as the application sees them. Each side of a new epoch sends an empty note behind its
+ * listings, and the member counts as up when that arrives: by then its names are known.
+ */
+final class Roster implements LinkListener {
+  private static final Logger LOG = LoggerFactory.getLogger(Roster.class);
+
+  private record View(Profile profile) implements Member {
+    @Override
+    public String name() {
+      return profile.name();
+    }
+
+    @Override
+    public String address() {
+      return profile.address().toString();
+    }
+
+    @Override
+    public Set<String> roles() {
+      return profile.roles();
+    }
+
+    @Override
+    public String toString() {
+      return profile.toString();
+    }
+  }
+
+  private record Event(Kind kind, Member member) implements MemberEvent {
+    @Override
+    public String toString() {
+      return kind + " " + member;
+    }
+  }
+
+  private final Profile self;
+  private final Set<Profile> up = new HashSet<>();
+  private final Set<Profile> leaving = new HashSet<>();
+  private final List<Subscription> subscriptions = new ArrayList<>();
+
+  Roster(Profile self) {
+    this.self = self;
+    up.add(self);
+  }
+
+  Member self() {
+    return new View(self);
+  }
+
+  synchronized List<Member> members() {
+    return sorted().stream().<Member>map(View::new).toList();
+  }
+
+  synchronized boolean isUp(Profile member) {
+    return up.contains(member);
+  }
+
+  synchronized boolean isLeaving(Profile member) {
+    return leaving.contains(member);
+  }
+
+  synchronized Registration subscribe(Consumer<? super MemberEvent> listener) {
+    Subscription subscription = new Subscription(listener);
+    for (Profile member : sorted()) {
+      subscription.tell(Kind.UP, member);
+      if (leaving.contains(member)) {
+        subscription.tell(Kind.LEAVING, member);
+      }
+    }
+    subscriptions.add(subscription);
+    return subscription;
+  }
+
+  synchronized void markLeaving(Profile member) {
+    if (up.contains(member) && leaving.add(member)) {
+      publish(Kind.LEAVING, member);
+    }
+  }
+
+  /** Tells the listeners that this node is down, and nothing after that. */
+  synchronized void close() {
+    up.clear();
+    publish(Kind.DOWN, self);
+    subscriptions.forEach(subscription -> subscription.thread.shutdown());
+    subscriptions.clear();
+  }
+
+  @Override
+  public void up(Peer peer) {
+    peer.send(Lane.ROSTER, new byte[0]);
+  }
+
+  @Override
+  public synchronized void receive(Peer peer, ByteBuffer note) {
+    if (isUp(self) && up.add(peer.profile())) {
+      LOG.info("Node {}: member {} is up", self.name(), peer);
+      publish(Kind.UP, peer.profile());
+      if (peer.isLeaving()) {
+        leaving(peer);
+      }
+    }
+  }
+
+  @Override
+  public void leaving(Peer peer) {
+    markLeaving(peer.profile());
+  }
+
+  @Override
+  public synchronized void down(Peer peer) {
+    leaving.remove(peer.profile());
+    if (up.remove(peer.profile())) {
+      if (peer.isLeaving()) {
+        LOG.info("Node {}: member {} has left", self.name(), peer);
+      } else {
+        LOG.warn("Node {}: member {} is down: {}", self.name(), peer, peer.ending());
+      }
+      publish(Kind.DOWN, peer.profile());
+    }
+  }
+
+  private List<Profile> sorted() {
+    return up.stream().sorted(Comparator.comparing(Profile::name)).toList();
+  }
+
+  private void publish(Kind kind, Profile member) {
+    subscriptions.forEach(subscription -> subscription.tell(kind, member));
+  }
+
+  private final class Subscription implements Registration {
+    private final ExecutorService thread =
+        Executors.newSingleThreadExecutor(Thread.ofVirtual().name("orrery-members").factory());
+    private final Consumer<? super MemberEvent> listener;
+    private volatile boolean closed;
+
+    Subscription(Consumer<? super MemberEvent> listener) {
+      this.listener = listener;
+    }
+
+    void tell(Kind kind, Profile member) {
+      Event event = new Event(kind, new View(member));
+      thread.execute(
+          () -> {
+            try {
+              if (!closed) {
+                listener.accept(event);
+              }
+            } catch (RuntimeException e) {
+              LOG.error("A listener on node {} failed on {}", self.name(), event, e);
+            }
+          });
+    }
+
+    @Override
+    public void close() {
+      synchronized (Roster.this) {
+        closed = true;
+        subscriptions.remove(this);
+        thread.shutdown();
+      }
+    }
+  }
+}

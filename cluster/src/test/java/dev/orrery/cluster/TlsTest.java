@@ -1,0 +1,135 @@
+package dev.orrery.cluster;
+
+import static com.typesafe.config.ConfigFactory.parseString;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
+import dev.orrery.Key;
+import dev.orrery.Registration;
+import dev.orrery.cluster.RemoteMessagingTest.Desk;
+import dev.orrery.cluster.internal.node.ClusterNode;
+import dev.orrery.cluster.internal.settings.Endpoint;
+import io.vertx.core.Promise;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.net.NetClientOptions;
+import io.vertx.core.net.PemKeyCertOptions;
+import io.vertx.core.net.PemTrustOptions;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class TlsTest {
+  private Certificates certificates;
+  private TestCluster cluster;
+
+  @BeforeAll
+  void start(@TempDir Path directory) throws Exception {
+    certificates = new Certificates(directory);
+    cluster = TestCluster.start(1, certificates.settings("member"));
+  }
+
+  @AfterAll
+  void stop() {
+    cluster.close();
+  }
+
+  @Test
+  void nodesWithCertificatesOfOneCaExchangeMessages() {
+    Key<Desk> key = RemoteMessagingTest.clerkOn(cluster.node(0));
+    try (Cluster second = cluster.add("")) {
+      assertThat(second.node().lookup(key).call(Desk.Where::new, TestCluster.PATIENCE))
+          .isEqualTo("n0");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aNodeWithNoCertificateOrAnotherCasIsNeverUp(boolean hasCertificate) {
+    String tls =
+        hasCertificate
+            ? certificates.settings("stranger")
+            : "orrery.cluster.tls { cert-file = \"\", key-file = \"\", ca-file = \"\" }\n";
+    List<String> seen = new CopyOnWriteArrayList<>();
+    try (Registration listening =
+        cluster.get(0).onMemberEvent(event -> seen.add(event.member().name()))) {
+      assertThatIllegalStateException()
+          .isThrownBy(
+              () -> cluster.add(tls + "orrery { node.name = stranger, cluster.join-timeout = 2s }"))
+          .withMessageContaining("orrery.cluster.tls");
+    }
+    assertThat(seen).doesNotContain("stranger");
+  }
+
+  /** The bus answers a ping on any connection that it reads from. */
+  @ParameterizedTest
+  @CsvSource({"member, true", "stranger, false", "nobody, false"})
+  void theBusReadsOnlyFromAClientWithTheCasCertificate(String client, boolean answered) {
+    NetClientOptions options =
+        new NetClientOptions()
+            .setSsl(true)
+            .setHostnameVerificationAlgorithm("")
+            .setTrustOptions(new PemTrustOptions().addCertPath(certificates.file("ca.crt")));
+    if (!client.equals("nobody")) {
+      options.setKeyCertOptions(
+          new PemKeyCertOptions()
+              .setCertPath(certificates.file(client + ".crt"))
+              .setKeyPath(certificates.file(client + ".key")));
+    }
+    Endpoint bus = ((ClusterNode) cluster.get(0)).links().self().bus();
+    Promise<Boolean> pong = Promise.promise();
+    var connector = cluster.node(0).vertx().createNetClient(options);
+
+    connector
+        .connect(bus.port(), bus.host())
+        .onComplete(
+            socket ->
+                socket
+                    .handler(data -> pong.tryComplete(true))
+                    .exceptionHandler(refused -> pong.tryComplete(false))
+                    .closeHandler(closed -> pong.tryComplete(false))
+                    .write(ping()),
+            refused -> pong.tryComplete(false));
+
+    assertThat(pong.future().await()).isEqualTo(answered);
+    connector.close().await();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "key-file, absent.key, does not exist",
+    "key-file, ca.crt, not an unencrypted PEM key",
+    "key-file, stranger.key, not an unencrypted PEM key",
+    "ca-file, member.key, not a PEM certificate"
+  })
+  void aMissingOrWrongFileIsNamed(String setting, String file, String problem) {
+    Config config =
+        parseString(
+            certificates.settings("member")
+                + "orrery.cluster.tls.%s = \"%s\"".formatted(setting, certificates.file(file)));
+
+    assertThatThrownBy(() -> Cluster.join(config))
+        .isInstanceOf(ConfigException.class)
+        .hasMessageContainingAll("orrery.cluster.tls." + setting, file, problem);
+  }
+
+  /** Wire version 2 and codec 1, then an empty address, reply address, sender and headers. */
+  private static Buffer ping() {
+    return Buffer.buffer()
+        .appendInt(19)
+        .appendBytes(new byte[] {2, 1, 0})
+        .appendBytes(new byte[12])
+        .appendInt(4);
+  }
+}

@@ -1,0 +1,119 @@
+package dev.orrery.cluster.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What became of every message, call and watch of a run. */
+final class Ledger {
+  /** Messages from one sender through one handle. */
+  private record Stream(SimNode from, Object handle) {}
+
+  private static final class Message {
+    Stream stream;
+    SimNode to;
+    long sentAtNanos;
+    int handled;
+    int reported;
+    boolean surelyLost;
+  }
+
+  /** A call or a watch, which must end once. */
+  static final class Wait {
+    private final String what;
+    private final SimNode on;
+    private int ends;
+
+    private Wait(String what, SimNode on) {
+      this.what = what;
+      this.on = on;
+    }
+
+    void end() {
+      ends++;
+    }
+  }
+
+  private final List<Message> messages = new ArrayList<>();
+  private final List<Wait> waits = new ArrayList<>();
+  private final Map<Stream, Integer> lastHandled = new HashMap<>();
+  private final List<String> broken = new ArrayList<>();
+
+  /** Returns the number that the message is to carry. */
+  int sent(SimNode from, SimNode to, Object handle) {
+    Message message = new Message();
+    message.stream = new Stream(from, handle);
+    message.to = to;
+    message.sentAtNanos = from.time().nowNanos();
+    messages.add(message);
+    return messages.size() - 1;
+  }
+
+  void handled(int number, SimNode by) {
+    Message message = messages.get(number);
+    message.handled++;
+    Integer last = lastHandled.put(message.stream, number);
+    require(last == null || last < number, "message " + number + " came after " + last);
+    require(by == message.to, "message " + number + " reached the wrong process");
+  }
+
+  void reported(int number, boolean mayHaveArrived) {
+    Message message = messages.get(number);
+    message.reported++;
+    message.surelyLost |= !mayHaveArrived;
+  }
+
+  Wait begin(String what, SimNode on) {
+    Wait wait = new Wait(what + " " + waits.size(), on);
+    waits.add(wait);
+    return wait;
+  }
+
+  void require(boolean held, String otherwise) {
+    if (!held) {
+      broken.add(otherwise);
+    }
+  }
+
+  void check() {
+    for (int number = 0; number < messages.size(); number++) {
+      Message message = messages.get(number);
+      if (problem(message) instanceof String problem) {
+        broken.add(
+            "message %d from %s to %s at %d ms %s"
+                .formatted(
+                    number,
+                    message.stream.from,
+                    message.to,
+                    message.sentAtNanos / 1_000_000,
+                    problem));
+      }
+    }
+    for (Wait wait : waits) {
+      if (wait.ends > 1 || (wait.ends == 0 && wait.on.isAlive())) {
+        broken.add(wait.what + " on " + wait.on + " ended " + wait.ends + " times");
+      }
+    }
+    assertThat(broken.stream().limit(5)).as("of %d broken promises", broken.size()).isEmpty();
+    assertThat(lastHandled).as("streams that delivered anything").isNotEmpty();
+  }
+
+  private static String problem(Message message) {
+    if (message.handled > 1 || message.reported > 1) {
+      return "was handled " + message.handled + " and reported " + message.reported + " times";
+    }
+    if (message.handled == 1 && message.surelyLost) {
+      return "was handled, but reported as surely lost";
+    }
+    // A crash excuses only what was sent before it.
+    boolean inCrash =
+        message.stream.from.crashedAtNanos() != Long.MAX_VALUE
+            || (!message.to.isAlive()
+                && message.to.crashedAtNanos() != Long.MAX_VALUE
+                && message.sentAtNanos <= message.to.crashedAtNanos());
+    return message.handled + message.reported == 0 && !inCrash ? "vanished" : null;
+  }
+}

@@ -1,0 +1,74 @@
+package dev.orrery.cluster.simulation;
+
+import dev.orrery.internal.address.Listing;
+import dev.orrery.internal.address.NodeId;
+import dev.orrery.internal.network.Inbound;
+import dev.orrery.internal.network.Network;
+import dev.orrery.internal.network.Parcel;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Sits between a runtime and its directory, and notes the listings that pass each way. */
+final class ListingTap implements Network {
+  final Set<Listing> own = new HashSet<>();
+  final Set<Listing> learned = new HashSet<>();
+
+  /** Listings that were announced while known, or withdrawn while not. */
+  final List<Listing> outOfTurn = new ArrayList<>();
+
+  private final Network directory;
+
+  ListingTap(Network directory) {
+    this.directory = directory;
+  }
+
+  @Override
+  public void send(NodeId peer, Parcel parcel) {
+    directory.send(peer, parcel);
+  }
+
+  @Override
+  public void announce(Listing listing) {
+    own.add(listing);
+    directory.announce(listing);
+  }
+
+  @Override
+  public void withdraw(Listing listing) {
+    own.remove(listing);
+    directory.withdraw(listing);
+  }
+
+  Inbound around(Inbound runtime) {
+    return new Inbound() {
+      @Override
+      public void receive(NodeId peer, ByteBuffer parcel) {
+        runtime.receive(peer, parcel);
+      }
+
+      @Override
+      public void linkEnded(NodeId peer) {
+        runtime.linkEnded(peer);
+      }
+
+      @Override
+      public void announced(Listing listing) {
+        if (!learned.add(listing)) {
+          outOfTurn.add(listing);
+        }
+        runtime.announced(listing);
+      }
+
+      @Override
+      public void withdrawn(Listing listing) {
+        if (!learned.remove(listing)) {
+          outOfTurn.add(listing);
+        }
+        runtime.withdrawn(listing);
+      }
+    };
+  }
+}

@@ -1,0 +1,212 @@
+package dev.orrery.cluster.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.Handle;
+import dev.orrery.Key;
+import dev.orrery.Reply;
+import dev.orrery.Service;
+import dev.orrery.ServiceContext;
+import dev.orrery.Spec;
+import dev.orrery.cluster.internal.link.LinkState;
+import dev.orrery.cluster.internal.link.LinkStats;
+import dev.orrery.cluster.internal.settings.LinkSettings;
+import dev.orrery.internal.address.Listing;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Numbered messages, calls, watches and names between all nodes, held against a {@link Ledger}. */
+public final class Traffic implements Scenario {
+  private static final int LARGE_BYTES = 150_000;
+  private static final int FRAME_BYTES = 66_000;
+
+  sealed interface Post {
+    record Numbered(int number, byte[] padding) implements Post {}
+
+    record Echo(int number, Reply<Integer> reply) implements Post {}
+
+    /** Asks for a service that stops after a while. */
+    record Hatch(Reply<Handle<Post>> reply) implements Post {}
+
+    record Watch(Handle<Post> mayfly) implements Post {}
+
+    record Fired(int watch) implements Post {}
+
+    record Die() implements Post {}
+  }
+
+  private record Route(SimNode to, Handle<Post> handle) {}
+
+  private final Ledger ledger = new Ledger();
+  private final List<SimNode> processes = new ArrayList<>();
+  private final Map<SimNode, Handle<Post>> sinks = new HashMap<>();
+  private final Map<SimNode, List<Route>> routes = new HashMap<>();
+  private final List<Ledger.Wait> watches = new ArrayList<>();
+  private int names;
+
+  @Override
+  public void started(SimNode node) {
+    processes.add(node);
+    routes.put(node, new ArrayList<>());
+    node.node()
+        .onDeadLetter(
+            letter -> {
+              if (letter.message().orElse(null) instanceof Post.Numbered numbered) {
+                ledger.reported(numbered.number(), letter.mayHaveArrived());
+              }
+            });
+    sinks.put(node, node.node().spawn(Spec.of(Post.class, () -> new Sink(node)).named(key(node))));
+  }
+
+  @Override
+  public void step(SimNode node) {
+    Timeline time = node.time();
+    if (time.chance(0.7) || node.links().isLeaving()) {
+      return;
+    }
+    checkBounds(node);
+    List<Route> known = routes.get(node);
+    SimNode anyone = time.pick(processes);
+    Route route =
+        known.isEmpty() || time.chance(0.4)
+            ? new Route(anyone, node.node().lookup(key(anyone)))
+            : time.pick(known);
+    double choice = time.random().nextDouble();
+    if (choice < 0.002) {
+      tell(node, route, 6, LARGE_BYTES);
+    } else if (choice < 0.7) {
+      tell(node, route, 1 + time.random().nextInt(3), 10);
+    } else if (choice < 0.9) {
+      echo(node, route, false);
+    } else {
+      hatch(node, route);
+    }
+  }
+
+  @Override
+  public void healed(Simulation simulation) {
+    for (SimNode from : simulation.living()) {
+      for (SimNode to : simulation.living()) {
+        echo(from, new Route(to, from.node().lookup(key(to))), true);
+      }
+    }
+  }
+
+  @Override
+  public void check(Simulation simulation) {
+    ledger.check();
+    for (SimNode node : simulation.living()) {
+      Set<Listing> expected = new HashSet<>();
+      simulation.living().stream()
+          .filter(other -> other != node)
+          .forEach(other -> expected.addAll(other.listings().own));
+      assertThat(node.listings().learned).as("the directory of %s", node).isEqualTo(expected);
+      assertThat(node.links().stats())
+          .as("the links of %s", node)
+          .hasSize(simulation.living().size() - 1)
+          .allMatch(link -> link.state() == LinkState.UP)
+          .allMatch(link -> link.queuedBytes() + link.unacknowledgedBytes() == 0);
+    }
+    for (SimNode node : processes) {
+      assertThat(node.listings().outOfTurn).as("listings out of turn on %s", node).isEmpty();
+      assertThat(node.links().refusals()).as("input refused by %s", node).isZero();
+    }
+  }
+
+  private static Key<Post> key(SimNode node) {
+    return Key.of("sink-" + node.profile().id().incarnation(), Post.class);
+  }
+
+  private void tell(SimNode from, Route route, int count, int bytes) {
+    for (int i = 0; i < count; i++) {
+      int number = ledger.sent(from, route.to, route.handle);
+      route.handle.tell(new Post.Numbered(number, new byte[bytes]));
+    }
+  }
+
+  private void echo(SimNode from, Route route, boolean mustAnswer) {
+    Ledger.Wait call = ledger.begin("call", from);
+    int number = from.time().random().nextInt();
+    route
+        .handle
+        .<Integer>ask(reply -> new Post.Echo(number, reply))
+        .whenComplete(
+            (answer, failure) -> {
+              call.end();
+              ledger.require(
+                  failure == null ? answer == number : !mustAnswer,
+                  "a call from " + from + " to " + route.to + " gave " + answer + ", " + failure);
+            });
+  }
+
+  /** Watches a new service over there, and now and then learns its sink's own handle. */
+  private void hatch(SimNode from, Route route) {
+    Ledger.Wait call = ledger.begin("call", from);
+    route
+        .handle
+        .ask(Post.Hatch::new)
+        .whenComplete(
+            (handle, failure) -> {
+              call.end();
+              if (handle != null && handle.equals(sinks.get(route.to))) {
+                routes.get(from).add(new Route(route.to, handle));
+              } else if (handle != null) {
+                sinks.get(from).tell(new Post.Watch(handle));
+              }
+            });
+  }
+
+  private void checkBounds(SimNode node) {
+    LinkSettings bounds = LinkSettings.from(node.config());
+    for (LinkStats link : node.links().stats()) {
+      // The last frame and the last parcel may cross a bound, and replies ignore the outbox's.
+      ledger.require(
+          link.unacknowledgedBytes() < bounds.windowBytes() + FRAME_BYTES
+              && link.queuedBytes() < bounds.outboxBytes() + LARGE_BYTES + FRAME_BYTES,
+          "a queue of " + node + " passed its bound");
+    }
+  }
+
+  private final class Sink implements Service<Post> {
+    private final SimNode home;
+
+    Sink(SimNode home) {
+      this.home = home;
+    }
+
+    @Override
+    public void receive(ServiceContext<Post> context, Post message) {
+      switch (message) {
+        case Post.Numbered numbered -> ledger.handled(numbered.number(), home);
+        case Post.Echo echo -> echo.reply().complete(echo.number());
+        case Post.Hatch hatch ->
+            hatch.reply().complete(home.time().chance(0.4) ? context.self() : mayfly(context));
+        case Post.Watch watch -> {
+          int number = watches.size();
+          watches.add(ledger.begin("watch", home));
+          context.watch(watch.mayfly(), terminated -> new Post.Fired(number));
+        }
+        case Post.Fired fired -> watches.get(fired.watch()).end();
+        case Post.Die die -> context.stop();
+      }
+    }
+
+    /** It has a name, so that listings come and go during the faults. */
+    private Handle<Post> mayfly(ServiceContext<Post> context) {
+      Handle<Post> mayfly =
+          context
+              .node()
+              .spawn(
+                  Spec.of(Post.class, () -> new Sink(home))
+                      .named(Key.of("mayfly-" + names++, Post.class)));
+      Duration life = home.time().upTo(Duration.ofSeconds(4));
+      home.time().after(life, () -> home.execute(() -> mayfly.tell(new Post.Die())));
+      return mayfly;
+    }
+  }
+}
