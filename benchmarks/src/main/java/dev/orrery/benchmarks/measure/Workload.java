@@ -1,0 +1,71 @@
+package dev.orrery.benchmarks.measure;
+
+import java.util.Locale;
+
+/** What is measured, in the order of the table. */
+public enum Workload {
+  PING_PONG(Peers.PEKKO, "one pair, one message in flight"),
+  PAIRS(Peers.PEKKO, "8 pairs, 256 messages in flight each"),
+  RING(Peers.PEKKO, "a token through 1,000 services"),
+  COUNTING(Peers.PEKKO, "an outside thread to one service"),
+  SPAWN_TREE(Peers.PEKKO, "a ten-way tree to a million leaves, summed"),
+  CALL_100(Peers.PEKKO, "100 sequential callers, a callee each, with timeouts"),
+  CALL_1(Peers.PEKKO, "one lone sequential caller to a service on the workers"),
+  TIMER_START_CANCEL(Peers.PEKKO, "a million timers started, then cancelled"),
+  TIMER_LATENESS(Peers.PEKKO, "how late timers fire with a million pending"),
+  IDLE_ACTOR(Peers.PEKKO, "heap per idle service"),
+  IDLE_NODE(Peers.PEKKO, "CPU and threads of a lone node after its work has ended"),
+  REMOTE_STREAM(Peers.PEKKO_AND_BUS, "100-byte payloads to another process, windowed"),
+  REMOTE_RECORDS(Peers.PEKKO, "the same stream with a five-field record"),
+  REMOTE_STREAM_TLS(Peers.PEKKO_AND_BUS, "the stream of payloads over mutual TLS"),
+  REMOTE_ROUND_TRIP(Peers.PEKKO_AND_BUS, "one remote call at a time"),
+  REMOTE_LATENCY(Peers.PEKKO_AND_BUS, "percentiles of remote calls at 2,000 a second"),
+  ENTITY_CALLS(Peers.NONE, "100 sequential callers, an entity each, on another node"),
+  IDLE_MEMBER(Peers.NONE, "CPU and threads of an idle member of a cluster of two"),
+  DURABLE_SQLITE(Peers.NONE, "committed appends to SQLite, from 100 services and from one"),
+  DURABLE_POSTGRES(Peers.NONE, "committed appends to PostgreSQL, from 100 services and from one"),
+  CLUSTER_START(Peers.NONE, "from launching three JVMs until each sees all three"),
+  SCALE(Peers.NONE, "time and heap at ten times the services, timers, names and backlog");
+
+  private enum Peers {
+    NONE,
+    PEKKO,
+    PEKKO_AND_BUS
+  }
+
+  private final Peers peers;
+  private final String description;
+
+  Workload(Peers peers, String description) {
+    this.peers = peers;
+    this.description = description;
+  }
+
+  /** What it does, in a line. */
+  public String description() {
+    return description;
+  }
+
+  /** Whether the contender takes part. */
+  public boolean includes(Contender contender) {
+    return switch (contender) {
+      case ORRERY -> true;
+      case PEKKO, PEKKO_TUNED -> peers != Peers.NONE;
+      case BUS -> peers == Peers.PEKKO_AND_BUS;
+    };
+  }
+
+  /** Whether it is one of those that run, one after another, on one pair of processes. */
+  public boolean sharesPair() {
+    return switch (this) {
+      case REMOTE_STREAM, REMOTE_RECORDS, REMOTE_ROUND_TRIP, REMOTE_LATENCY -> true;
+      case ENTITY_CALLS, IDLE_MEMBER -> true;
+      default -> false;
+    };
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,13 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The workloads flood mailboxes on purpose, which the monitor would warn of. -->
+<configuration>
+  <appender name="console" class="ch.qos.logback.core.ConsoleAppender">
+    <target>System.err</target>
+    <encoder>
+      <pattern>%d{HH:mm:ss.SSS} %level %logger %msg%n</pattern>
+    </encoder>
+  </appender>
+  <root level="${LOG_LEVEL:-ERROR}">
+    <appender-ref ref="console"/>
+  </root>
+</configuration>
