@@ -1,0 +1,13 @@
+package dev.orrery.internal.journal;
+
+/** What became of an append. */
+public sealed interface Outcome {
+  /** It is committed. */
+  record Stored() implements Outcome {}
+
+  /** It is not stored, because the stream no longer ends where the writer thought. */
+  record Fenced() implements Outcome {}
+
+  /** The database failed or did not answer. */
+  record Failed(Exception cause, boolean mayHaveBeenStored) implements Outcome {}
+}

@@ -1,0 +1,90 @@
+package dev.orrery.durable;
+
+import static dev.orrery.durable.Tally.add;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.orrery.Handle;
+import dev.orrery.Key;
+import dev.orrery.durable.Tally.Added;
+import dev.orrery.durable.Tally.Event;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+class ProjectionTest extends OnEachDatabase {
+  @Test
+  void aReaderPagesThroughOneTypeInTheOrderOfCommits() {
+    Journal journal = open();
+    var other = DurableType.of(Key.of("other", Tally.class), Event.class, Tally.Sum.class);
+    Handle<Tally> a = spawn(journal, "a");
+    a.call(add(1, 2));
+    node.spawn(journal.spec(other, "a", Tally.Service::new)).call(add(99));
+    spawn(journal, "b").call(add(3));
+    a.call(add(4));
+
+    List<StoredEvent<Event>> page = journal.read(Tally.TYPE, 0, 3);
+    assertThat(page)
+        .extracting(StoredEvent::id, StoredEvent::sequence, StoredEvent::event)
+        .containsExactly(
+            tuple("a", 1L, new Added(1)),
+            tuple("a", 2L, new Added(2)),
+            tuple("b", 1L, new Added(3)));
+    assertThat(journal.read(Tally.TYPE, page.getLast().offset(), 3))
+        .extracting(StoredEvent::event)
+        .containsExactly(new Added(4));
+  }
+
+  @Test
+  void aReaderThatFollowsSeveralWritersMissesNothing() {
+    List<CompletableFuture<Long>> calls = new ArrayList<>();
+    Journal reader = open();
+    for (int writer = 0; writer < 3; writer++) {
+      Journal journal = open();
+      for (int service = 0; service < 5; service++) {
+        Handle<Tally> tally = spawn(journal, writer + "/" + service);
+        for (int i = 0; i < 20; i++) {
+          calls.add(tally.ask(add(1)).toCompletableFuture());
+        }
+      }
+    }
+    var all = CompletableFuture.allOf(calls.toArray(CompletableFuture[]::new));
+    List<StoredEvent<Event>> seen = new ArrayList<>();
+    for (boolean last = false; !last; ) {
+      last = all.isDone();
+      seen.addAll(reader.read(Tally.TYPE, seen.isEmpty() ? 0 : seen.getLast().offset(), 1000));
+    }
+    all.join();
+    assertThat(seen).hasSize(300).isEqualTo(reader.read(Tally.TYPE, 0, 1000));
+  }
+
+  @Test
+  void noCommitOvertakesOneThatHasItsOffsetsAndIsLate() throws Exception {
+    assumeTrue(engine.equals("PostgreSQL"), "SQLite has one writer at a time");
+    Journal journal = open();
+    Handle<Tally> late = spawn(journal, "late");
+    Handle<Tally> prompt = spawn(open(), "prompt");
+    late.call(add(1));
+    String blocked =
+        "SELECT pid FROM pg_stat_activity WHERE cardinality(pg_blocking_pids(pid)) > 0";
+    CompletableFuture<Long> second;
+    try (Connection blocker = database.connect();
+        Statement statement = blocker.createStatement()) {
+      statement.execute("BEGIN; SELECT 1 FROM orrery_streams WHERE id = 'late' FOR UPDATE");
+      var first = late.ask(add(2)).toCompletableFuture();
+      await().until(() -> database.column(blocked).size() == 1);
+      second = prompt.ask(add(3)).thenCombine(first, Long::sum).toCompletableFuture();
+      await().until(() -> database.column(blocked).size() == 2);
+      assertThat(journal.read(Tally.TYPE, 0, 10)).hasSize(1);
+    }
+    second.join();
+    assertThat(journal.read(Tally.TYPE, 0, 10))
+        .extracting(StoredEvent::event)
+        .containsExactly(new Added(1), new Added(2), new Added(3));
+  }
+}
