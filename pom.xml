@@ -31,6 +31,8 @@
     <jvm.opens>java.base/java.lang java.base/sun.nio.ch java.management/sun.management jdk.management/com.sun.management.internal</jvm.opens>
     <jvm.exports>java.base/jdk.internal.ref</jvm.exports>
     <test.jvm>-Xmx2g -XX:+UseParallelGC --enable-native-access=ALL-UNNAMED</test.jvm>
+    <!-- -Dlint.warnings=-g lists every finding, where -Werror stops at the first file. -->
+    <lint.warnings>-Werror</lint.warnings>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
   </properties>
 
@@ -337,7 +339,7 @@
                 </path>
               </annotationProcessorPaths>
               <compilerArgs>
-                <arg>-Werror</arg>
+                <arg>${lint.warnings}</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

@@ -91,7 +91,10 @@ public interface Node extends AutoCloseable {
    */
   <M> void codec(Class<M> protocol, Codec<M> codec);
 
-  /** Gives the listener each dead letter of this node, in order, on a virtual thread. */
+  /**
+   * Gives the listener each dead letter of this node, in order, on a virtual thread. What a
+   * listener itself sends to a stopped or full service is only counted and logged.
+   */
   Registration onDeadLetter(Consumer<? super DeadLetter> listener);
 
   /**

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Worker extends Thread {
   private static final int STREAK = 64;
-  private static final long SPIN_NANOS = 50_000;
   private static final long STRANDED_NANOS = 20_000;
   private static final long WATCH_NANOS = 1_000_000;
   private static final int QUIET_WATCHES = 20;
@@ -68,6 +67,8 @@ final class Worker extends Thread {
       lane.job = job;
       lane.count++;
       job.run(lane);
+      // An interrupt that a handler left set is not for the next service.
+      Thread.interrupted();
       activity.end();
       job = turns < STREAK ? lane.takeNext() : null;
     }
@@ -102,10 +103,10 @@ final class Worker extends Thread {
       if (job == null) {
         job = stranded(now);
       }
-      if (job != null || now - start > SPIN_NANOS || pool.hasSpareSearchers()) {
+      if (job != null || now - start >= pool.spinNanos || pool.hasSpareSearchers()) {
         return job;
       }
-      if (now - start < SPIN_NANOS / 10) {
+      if (now - start < pool.spinNanos / 10) {
         Thread.onSpinWait();
       } else {
         Thread.yield();
@@ -156,7 +157,7 @@ final class Worker extends Thread {
     pool.beginPark(this);
     int quiet = 0;
     while (parked && !pool.isClosed()) {
-      // A handler may have left the flag set, and then parking would return at once for ever.
+      // With the flag set, parking would return at once for ever.
       Thread.interrupted();
       if (quiet < QUIET_WATCHES && pool.claimWatch(this)) {
         LockSupport.parkNanos(pool, WATCH_NANOS);

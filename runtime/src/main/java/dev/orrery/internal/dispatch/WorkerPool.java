@@ -17,6 +17,10 @@ public final class WorkerPool implements Runner {
   /** How many workers may be added to stand in for stuck ones. */
   private static final int MAX_SPARES = 16;
 
+  /** Waking a parked thread takes about this long, so a searcher spins for as long first. */
+  private static final long SPIN_NANOS = 50_000;
+
+  final long spinNanos;
   private final String namePrefix;
   private final Turns turns;
   private final Activity activity;
@@ -30,6 +34,11 @@ public final class WorkerPool implements Runner {
   private volatile boolean closed;
 
   public WorkerPool(String namePrefix, int size, Turns turns) {
+    this(namePrefix, size, turns, SPIN_NANOS);
+  }
+
+  WorkerPool(String namePrefix, int size, Turns turns, long spinNanos) {
+    this.spinNanos = spinNanos;
     this.namePrefix = namePrefix;
     this.size = size;
     this.turns = turns;

@@ -32,6 +32,7 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
     void remove();
   }
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record EncodedAnswer(byte[] bytes, WireType<?> type) {}
 
   private final Target<?> target;
@@ -148,24 +149,25 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
   /** The outcome of a call that has ended. It may decode, so it is not for a link's thread. */
   @SuppressWarnings({"unchecked", "NullAway"}) // Only an R completes it; a send's R is Void.
   R result() {
-    Object result = outcome;
+    Object result = outcome instanceof EncodedAnswer ? decode() : outcome;
     if (result instanceof Failure failure) {
       throw failure.toException("The " + this);
-    }
-    if (result instanceof EncodedAnswer answer) {
-      return (R) decode(answer);
     }
     return result == ADMITTED ? null : (R) result;
   }
 
-  private Object decode(EncodedAnswer answer) {
-    try {
-      return answer.type.decode(answer.bytes);
-    } catch (CodecException e) {
-      String detail = "its answer cannot be read: " + e.getMessage();
-      post().deadLetters().reportUnread("the " + this, Reason.UNDECODABLE, detail);
-      throw new Failure(Reason.UNDECODABLE, true, detail, e).toException("The " + this);
+  /** Once, though both a stage and a pipe may ask. */
+  private synchronized @Nullable Object decode() {
+    if (outcome instanceof EncodedAnswer answer) {
+      try {
+        outcome = answer.type.decode(answer.bytes);
+      } catch (CodecException e) {
+        String detail = "its answer cannot be read: " + e.getMessage();
+        post().deadLetters().reportUnread("the " + this, Reason.UNDECODABLE, detail);
+        outcome = new Failure(Reason.UNDECODABLE, true, detail, e);
+      }
     }
+    return outcome;
   }
 
   private boolean end(Object result) {

@@ -14,6 +14,9 @@ public final class CallStage<R> extends CompletableFuture<R> {
   private @Nullable Runnable shortcut;
   private boolean ended;
 
+  /** Whoever has it as a future can complete it, so the call alone no longer decides. */
+  private volatile boolean exposed;
+
   private CallStage(Call<R> call) {
     this.call = call;
   }
@@ -33,6 +36,7 @@ public final class CallStage<R> extends CompletableFuture<R> {
   public static <T extends @Nullable Object> void observe(
       CompletionStage<T> stage, Consumer<Supplier<T>> listener) {
     if (stage instanceof CallStage<T> ours
+        && !ours.exposed
         && ours.takeShortcut(() -> listener.accept(ours.call::result))) {
       return;
     }
@@ -45,6 +49,12 @@ public final class CallStage<R> extends CompletableFuture<R> {
                   }
                   return value;
                 }));
+  }
+
+  @Override
+  public CompletableFuture<R> toCompletableFuture() {
+    exposed = true;
+    return this;
   }
 
   /** The error inside the wrappers that stages add. */

@@ -10,11 +10,12 @@ import dev.orrery.internal.settings.NodeSettings;
 import dev.orrery.internal.timer.Timers;
 import java.time.Clock;
 import java.util.ArrayDeque;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -33,13 +34,18 @@ public final class DeadLetters {
   private final Clock clock;
   private final Timers timers;
   private final Executor callbacks;
-  private final AtomicLongArray counts = new AtomicLongArray(Reason.values().length);
+
   private final List<Consumer<DeadLetter>> listeners = new CopyOnWriteArrayList<>();
 
   // Guarded by this.
   private final ArrayDeque<Undelivered> recent = new ArrayDeque<>();
   private final ArrayDeque<DeadLetter> unheard = new ArrayDeque<>();
+  private final Map<Reason, Long> counts = new EnumMap<>(Reason.class);
   private boolean telling;
+
+  /** What a listener's own sending loses is only counted and logged, or it would feed itself. */
+  private @Nullable Thread teller;
+
   private long skippedListeners;
   private long logSecond = -1;
   private int logged;
@@ -82,8 +88,8 @@ public final class DeadLetters {
     return () -> listeners.remove(entry);
   }
 
-  public long count(Reason reason) {
-    return counts.get(reason.ordinal());
+  public synchronized long count(Reason reason) {
+    return counts.getOrDefault(reason, 0L);
   }
 
   /** The latest ones, newest first, without their messages. */
@@ -112,15 +118,15 @@ public final class DeadLetters {
   }
 
   private void record(Undelivered letter) {
-    counts.incrementAndGet(letter.reason().ordinal());
     boolean startTelling = false;
     long earlier;
     synchronized (this) {
+      counts.merge(letter.reason(), 1L, Long::sum);
       remember(letter);
       earlier = takeLogLine();
       if (unheard.size() >= settings.deadLetterBacklog()) {
         skippedListeners++;
-      } else if (!listeners.isEmpty()) {
+      } else if (!listeners.isEmpty() && teller != Thread.currentThread()) {
         unheard.add(letter);
         startTelling = !telling;
         telling = true;
@@ -174,6 +180,7 @@ public final class DeadLetters {
   private synchronized @Nullable DeadLetter nextUnheard() {
     DeadLetter next = unheard.poll();
     telling = next != null;
+    teller = telling ? Thread.currentThread() : null;
     if (skippedListeners > 0 && unheard.size() <= settings.deadLetterBacklog() / 2) {
       LOG.error(
           "The dead-letter listeners on {} were too slow and missed {}; see"

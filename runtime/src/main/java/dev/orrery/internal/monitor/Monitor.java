@@ -8,7 +8,6 @@ import dev.orrery.internal.message.Post;
 import dev.orrery.internal.registry.Resident;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -69,7 +68,7 @@ public final class Monitor implements Runnable {
   }
 
   private void sampleTurns() {
-    Map<Turn, Sighting> now = new IdentityHashMap<>();
+    Map<Turn, Sighting> now = new HashMap<>();
     for (Turn turn : turns.live()) {
       Job job = turn.job();
       if (job != null && turn.waitingFor() == null) {
@@ -79,8 +78,9 @@ public final class Monitor implements Runnable {
     }
     sightings = now;
     stuck =
-        now.keySet().stream()
-            .filter(turn -> now.get(turn).samples >= stuckSamples)
+        now.entrySet().stream()
+            .filter(seen -> seen.getValue().samples >= stuckSamples)
+            .map(Map.Entry::getKey)
             .collect(Collectors.toUnmodifiableSet());
     List<Thread> stuckThreads = stuck.stream().map(Turn::thread).toList();
     if (stuckThreads.containsAll(workers.threads()) && workers.addWorker()) {

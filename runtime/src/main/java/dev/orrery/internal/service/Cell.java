@@ -5,6 +5,7 @@ import dev.orrery.Reason;
 import dev.orrery.Registration;
 import dev.orrery.Service;
 import dev.orrery.Spec;
+import dev.orrery.StopCause;
 import dev.orrery.internal.address.Address;
 import dev.orrery.internal.dispatch.Job;
 import dev.orrery.internal.dispatch.Turn;
@@ -39,7 +40,7 @@ public final class Cell<M> extends Signals implements Resident<M>, Job, Chain.Li
   Service<M> behavior;
   @Nullable Belongings belongings;
   byte phase = Lifecycle.NEW;
-  byte stopCause;
+  StopCause stopCause = StopCause.REQUESTED;
 
   /** Whether {@link Lifecycle#attend} must be asked before each message even with no signal. */
   boolean attentive = true;

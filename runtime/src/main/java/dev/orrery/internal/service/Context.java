@@ -147,7 +147,7 @@ final class Context<M> implements ServiceContext<M> {
     if (cell.phase != Lifecycle.STOPPING) {
       throw new IllegalStateException("stopCause is only for onStop, in " + cell.label());
     }
-    return Lifecycle.cause(cell);
+    return cell.stopCause;
   }
 
   @Override

@@ -27,8 +27,6 @@ final class Lifecycle {
   /** Waits out the back-off before a restart. */
   static final byte PAUSED = 4;
 
-  private static final StopCause[] CAUSES = StopCause.values();
-
   private Lifecycle() {}
 
   /** Acts on signals and phases. True if a message may be taken; false if the turn is over. */
@@ -65,15 +63,11 @@ final class Lifecycle {
   static void beginEnd(Cell<?> cell, StopCause cause) {
     cell.phase = ENDING;
     cell.attentive = true;
-    cell.stopCause = (byte) cause.ordinal();
+    cell.stopCause = cause;
     if (cell.tasks != null) {
       cell.tasks.cancelOthers();
     }
     Family.stopChildren(cell);
-  }
-
-  static StopCause cause(Cell<?> cell) {
-    return CAUSES[cell.stopCause];
   }
 
   private static <M> Step start(Cell<M> cell, Turn turn) {
@@ -120,7 +114,7 @@ final class Lifecycle {
     if (cell.belongings != null) {
       cell.belongings.endInstance();
     }
-    if (cause(cell) != StopCause.RESTART) {
+    if (cell.stopCause != StopCause.RESTART) {
       return terminate(cell);
     }
     cell.phase = PAUSED;
@@ -142,7 +136,7 @@ final class Lifecycle {
   }
 
   private static <M> Step restart(Cell<M> cell, Turn turn) {
-    if (cell.isRaised(Signals.STOP) || cause(cell) != StopCause.RESTART) {
+    if (cell.isRaised(Signals.STOP) || cell.stopCause != StopCause.RESTART) {
       return terminate(cell);
     }
     if (cell.belongings().supervisor.isBackingOff()) {

@@ -32,7 +32,7 @@ final class Supervisor extends Timer {
 
   /** What ends the present instance, if it is a failure. */
   @Nullable Throwable failure() {
-    return Lifecycle.cause(cell) == StopCause.RESTART || Lifecycle.cause(cell) == StopCause.FAILURE
+    return cell.stopCause == StopCause.RESTART || cell.stopCause == StopCause.FAILURE
         ? failure
         : null;
   }
@@ -79,7 +79,7 @@ final class Supervisor extends Timer {
     cell.context.log().error("{}, and {}", what, outcome, thrown);
     if (cell.phase == Lifecycle.PAUSED) {
       // The factory threw, so there is no instance to end.
-      cell.stopCause = (byte) cause.ordinal();
+      cell.stopCause = cause;
     } else {
       Lifecycle.beginEnd(cell, cause);
     }

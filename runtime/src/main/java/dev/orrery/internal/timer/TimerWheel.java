@@ -121,7 +121,7 @@ final class TimerWheel extends SpinLock {
       return ((tick >>> RANGE_BITS) + 1) << RANGE_BITS;
     }
     int shift = NEAR_BITS + (slot - NEAR_SLOTS) / LEVEL_SLOTS * LEVEL_BITS;
-    long index = (slot - NEAR_SLOTS) % LEVEL_SLOTS;
+    long index = ((long) slot - NEAR_SLOTS) % LEVEL_SLOTS;
     return (tick & (-1L << (shift + LEVEL_BITS))) | (index << shift);
   }
 
