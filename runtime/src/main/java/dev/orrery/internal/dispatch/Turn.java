@@ -142,7 +142,8 @@ public class Turn {
       Wait pause = wait;
       if (pause != null) {
         pause.run();
-      } else if (kind == Kind.TASK && thread != null && thread != Thread.currentThread()) {
+      }
+      if (kind == Kind.TASK && thread != null && thread != Thread.currentThread()) {
         thread.interrupt();
       }
     }

@@ -7,6 +7,7 @@ import dev.orrery.internal.settings.NodeSettings;
 import dev.orrery.internal.timer.Timers;
 import java.time.Clock;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** What all the handles of one node share. For any thread. */
@@ -19,6 +20,7 @@ public final class Post {
   private final Executor callbacks;
   private final DeadLetters deadLetters;
   private final CallCounts callCounts = new CallCounts();
+  private final AtomicInteger errands = new AtomicInteger();
   private volatile @Nullable Tracer tracer;
 
   public Post(
@@ -76,6 +78,23 @@ public final class Post {
             activity.end();
           }
         });
+  }
+
+  /** As {@link #callback}, for work that carries messages, which a closing node waits for. */
+  public void errand(Runnable task) {
+    errands.incrementAndGet();
+    callback(
+        () -> {
+          try {
+            task.run();
+          } finally {
+            errands.decrementAndGet();
+          }
+        });
+  }
+
+  public boolean hasErrands() {
+    return errands.get() > 0;
   }
 
   /** The envelope for a tell from this thread. */

@@ -76,7 +76,7 @@ final class Route {
         later -> {
           if (next != null && holder == null && !queue.isEmpty()) {
             // Dispatching may encode, which is user code, and this may be a link's thread.
-            later.add(() -> post.callback(this::flush));
+            later.add(() -> post.errand(this::flush));
           }
           holder = next;
         });
@@ -110,7 +110,7 @@ final class Route {
               dispatch(queue.remove(), current, later);
             }
             if (!queue.isEmpty()) {
-              later.add(() -> post.callback(this::flush));
+              later.add(() -> post.errand(this::flush));
             }
           }
         });

@@ -104,7 +104,9 @@ final class Shutdown {
       return parts.turns.activity().isIdle();
     }
     long taken = takenByAll();
-    return residents().noneMatch(Resident::isBusy) && taken == takenByAll();
+    return !parts.post.hasErrands()
+        && residents().noneMatch(Resident::isBusy)
+        && taken == takenByAll();
   }
 
   private long takenByAll() {

@@ -7,6 +7,7 @@ final class Belongings {
   final Stash stash;
   final Adapters adapters;
   final Supervisor supervisor;
+  int endedInstances;
 
   Belongings(Cell<?> cell) {
     timers = new ServiceTimers(cell);
@@ -18,6 +19,7 @@ final class Belongings {
 
   /** At a restart or a stop. */
   void endInstance() {
+    endedInstances++;
     timers.cancelAll();
     watches.closeAll();
     stash.returnAll();

@@ -116,8 +116,11 @@ public final class Cell<M> extends Signals implements Resident<M>, Job, Chain.Li
       Belongings own = belongings;
       Envelope envelope = own != null && own.stash.hasReturned() ? own.stash.next() : take();
       if (envelope == null) {
-        // A signal raised just before the mailbox went idle has woken nobody.
-        if (rest() && !(isSignalled() && wake())) {
+        if (rest()) {
+          // A signal raised just before the mailbox went idle has woken nobody.
+          if (isSignalled() && wake()) {
+            home.runner().requeue(this);
+          }
           return;
         }
       } else if (plain && envelope.getClass() == Envelope.class) {

@@ -67,9 +67,18 @@ final class Delivery {
   /** Handles an envelope in this turn, or in a task of its own if the service is re-entrant. */
   static void dispatch(Cell<?> cell, Envelope envelope, Turn turn) {
     if (cell.tasks != null && cell.home.isReentrant()) {
-      cell.tasks.startHandler(turn, task -> handle(cell, envelope, task));
+      cell.tasks.startHandler(turn, task -> handleUnlessEnding(cell, envelope, task));
     } else {
       handle(cell, envelope, turn);
+    }
+  }
+
+  /** A task that was ahead in line may have ended the instance, and then the message goes back. */
+  private static void handleUnlessEnding(Cell<?> cell, Envelope envelope, Turn task) {
+    if (task.isCancelled()) {
+      cell.belongings().stash.putBack(envelope);
+    } else {
+      handle(cell, envelope, task);
     }
   }
 

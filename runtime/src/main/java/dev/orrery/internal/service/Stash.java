@@ -37,6 +37,10 @@ final class Stash {
     }
   }
 
+  void putBack(Envelope envelope) {
+    returned.addFirst(envelope);
+  }
+
   boolean hasReturned() {
     return !returned.isEmpty();
   }

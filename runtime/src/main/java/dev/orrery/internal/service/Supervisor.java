@@ -1,5 +1,7 @@
 package dev.orrery.internal.service;
 
+import dev.orrery.CallException;
+import dev.orrery.Reason;
 import dev.orrery.StopCause;
 import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.spec.Policy;
@@ -7,7 +9,9 @@ import dev.orrery.internal.spec.Policy.Action;
 import dev.orrery.internal.timer.Timer;
 import dev.orrery.internal.timer.Timers;
 import java.time.Duration;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.event.Level;
 
 /** Decides what follows a service's failure, and times its back-off. For its own turns. */
 final class Supervisor extends Timer {
@@ -24,10 +28,21 @@ final class Supervisor extends Timer {
   /** A handler, task, factory or {@code onStart} threw; the message is there if it had one. */
   static void failed(Cell<?> cell, Turn turn, Throwable failure, @Nullable Object message) {
     if (turn.isCancelled() || cell.phase == Lifecycle.ENDING) {
-      cell.context.log().debug("A task of {} ended as it was stopped", cell.label(), failure);
+      cell.context
+          .log()
+          .atLevel(isInterruption(failure) ? Level.DEBUG : Level.WARN)
+          .log("A task of {} threw as it was being stopped", cell.label(), failure);
     } else {
       cell.belongings().supervisor.decide(failure, message);
     }
+  }
+
+  private static boolean isInterruption(Throwable failure) {
+    return Stream.of(failure, failure.getCause())
+        .anyMatch(
+            e ->
+                e instanceof InterruptedException
+                    || (e instanceof CallException call && call.reason() == Reason.STOPPED));
   }
 
   /** What ends the present instance, if it is a failure. */
@@ -73,7 +88,7 @@ final class Supervisor extends Timer {
         outcome = "stops, having restarted " + restarts + " times (see Supervision.limit)";
       }
     } else if (policy.action() == Action.ESCALATE && cell.parent != null) {
-      cell.parent.enqueue(new Escalation(thrown));
+      cell.parent.enqueue(new Escalation(cell.parent, thrown));
       outcome = "stops, failing its parent";
     }
     cell.context.log().error("{}, and {}", what, outcome, thrown);
@@ -108,12 +123,26 @@ final class Supervisor extends Timer {
 
   /** A child's failure, thrown again in its parent's turn. */
   private static final class Escalation extends Signal {
-    Escalation(Throwable failure) {
+    private final Cell<?> parent;
+
+    /** It cannot change while the parent has children. */
+    private final int restartsOfParent;
+
+    Escalation(Cell<?> parent, Throwable failure) {
       super(failure);
+      this.parent = parent;
+      restartsOfParent = instanceOf(parent);
+    }
+
+    private static int instanceOf(Cell<?> cell) {
+      return cell.belongings == null ? 0 : cell.belongings.endedInstances;
     }
 
     @Override
-    Object open() throws Throwable {
+    @Nullable Object open() throws Throwable {
+      if (instanceOf(parent) != restartsOfParent) {
+        return null;
+      }
       throw (Throwable) message();
     }
   }
