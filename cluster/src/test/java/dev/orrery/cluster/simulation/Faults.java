@@ -53,7 +53,7 @@ final class Faults {
         victim.crash();
         time.after(length.dividedBy(time.pick(List.of(1, 100))), () -> simulation.restart(victim));
       }
-      case LEAVE -> victim.execute(() -> victim.leave().thenRun(() -> simulation.restart(victim)));
+      case LEAVE -> victim.leave().thenRun(() -> simulation.restart(victim));
       case FALSE_REMOVAL -> victim.links().execute(() -> victim.links().members(List.of()));
     }
     return kind + " of " + victim + " and " + other + " for " + length.toMillis() + " ms";

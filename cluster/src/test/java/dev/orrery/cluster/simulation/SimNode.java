@@ -108,12 +108,21 @@ public final class SimNode {
   public CompletionStage<Void> leave() {
     links.announceLeaving();
     CompletableFuture<Void> gone = new CompletableFuture<>();
-    CompletableFuture.allOf(
-            handOvers.stream()
-                .map(handOver -> handOver.get().toCompletableFuture())
-                .toArray(CompletableFuture<?>[]::new))
+    Runnable exit =
+        () -> {
+          ended = true;
+          gone.complete(null);
+        };
+    CompletableFuture.supplyAsync(this::handOver, workers)
+        .thenCompose(handingOver -> handingOver)
         .thenCompose(handedOver -> links.close())
-        .thenRun(() -> exitWhenIdle(gone));
+        .thenRun(
+            () ->
+                whenIdle(
+                    () -> {
+                      node.close();
+                      whenIdle(exit);
+                    }));
     return gone;
   }
 
@@ -130,14 +139,20 @@ public final class SimNode {
     linkThread.execute(() -> links.receive(frame));
   }
 
-  private void exitWhenIdle(CompletableFuture<Void> gone) {
+  private CompletableFuture<Void> handOver() {
+    return CompletableFuture.allOf(
+        handOvers.stream()
+            .map(handOver -> handOver.get().toCompletableFuture())
+            .toArray(CompletableFuture<?>[]::new));
+  }
+
+  private void whenIdle(Runnable next) {
     workers.execute(
         () -> {
           if (workers.tasks.isEmpty()) {
-            ended = true;
-            gone.complete(null);
+            next.run();
           } else {
-            exitWhenIdle(gone);
+            whenIdle(next);
           }
         });
   }

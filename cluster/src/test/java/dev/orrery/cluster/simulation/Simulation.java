@@ -30,7 +30,7 @@ public final class Simulation {
   private static final Duration HEALING = Faults.LONGEST.plusSeconds(10);
 
   /** Longer than a call or a message for a name may wait. */
-  private static final Duration SETTLING = Duration.ofSeconds(12);
+  private static final Duration SETTLING = Duration.ofSeconds(7);
 
   private final long seed;
   private final Config config;
@@ -59,7 +59,7 @@ public final class Simulation {
                 ConfigFactory.parseString(
                     """
                     orrery.cluster.link { window = 256 KiB, outbox = 256 KiB }
-                    orrery.node.names.wait = 8s
+                    orrery.node.names.wait = 6s
                     """)));
   }
 

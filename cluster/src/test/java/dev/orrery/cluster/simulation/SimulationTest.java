@@ -28,7 +28,7 @@ class SimulationTest {
   @Test
   void theLedgerBalancesForAHundredNodes() {
     new Simulation(Long.getLong("simulation.seed", 1), config, new Traffic())
-        .run(100, Duration.ofSeconds(8));
+        .run(100, Duration.ofSeconds(6));
   }
 
   @Test

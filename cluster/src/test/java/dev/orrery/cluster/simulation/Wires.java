@@ -1,7 +1,6 @@
 package dev.orrery.cluster.simulation;
 
 import dev.orrery.cluster.internal.membership.Profile;
-import dev.orrery.cluster.internal.settings.Endpoint;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -19,8 +18,8 @@ public final class Wires {
     int connection;
   }
 
-  private final Map<Endpoint, Map<Endpoint, Wire>> wires = new HashMap<>();
-  private final Map<Endpoint, SimNode> listening = new HashMap<>();
+  private final Map<String, Map<String, Wire>> wires = new HashMap<>();
+  private final Map<String, SimNode> listening = new HashMap<>();
   private final Timeline time;
   private Predicate<byte[]> sabotage = frame -> false;
   private long stormUntilNanos;
@@ -74,7 +73,7 @@ public final class Wires {
 
   /** The process takes over its address, and with it the frames meant for an earlier one. */
   void listen(SimNode node) {
-    listening.put(node.profile().bus(), node);
+    listening.put(node.profile().name(), node);
   }
 
   void send(SimNode from, Profile to, byte[] frame) {
@@ -103,14 +102,14 @@ public final class Wires {
         atNanos,
         () -> {
           if (wire.connection == connection) {
-            listening.get(to.bus()).receive(frame);
+            listening.get(to.name()).receive(frame);
           }
         });
   }
 
   private Wire wire(Profile from, Profile to) {
     return wires
-        .computeIfAbsent(from.bus(), first -> new HashMap<>())
-        .computeIfAbsent(to.bus(), first -> new Wire());
+        .computeIfAbsent(from.name(), first -> new HashMap<>())
+        .computeIfAbsent(to.name(), first -> new Wire());
   }
 }

@@ -6,7 +6,7 @@ import java.util.concurrent.Executor;
 
 /** This node's end of every link: what they all share. Only the link's thread changes it. */
 final class Local {
-  private static final int HEARTBEATS_IN_A_TIMEOUT = 12;
+  private static final int HEARTBEATS_IN_A_TIMEOUT = 8;
 
   final String name;
   final long incarnation;

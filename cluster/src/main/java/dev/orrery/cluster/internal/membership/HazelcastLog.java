@@ -4,6 +4,8 @@ import com.hazelcast.logging.AbstractLogger;
 import com.hazelcast.logging.ILogger;
 import com.hazelcast.logging.LogEvent;
 import com.hazelcast.logging.LoggerFactorySupport;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.logging.Level;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,6 +29,11 @@ public final class HazelcastLog extends LoggerFactorySupport {
   }
 
   private static final class Quiet extends AbstractLogger {
+    private static final int REMEMBERED = 100;
+
+    /** A refused node tries again every few seconds. */
+    private final Set<String> said = ConcurrentHashMap.newKeySet();
+
     private final Logger log;
 
     Quiet(Logger log) {
@@ -42,7 +49,10 @@ public final class HazelcastLog extends LoggerFactorySupport {
     public void log(Level level, @Nullable String message, @Nullable Throwable thrown) {
       if (level.equals(Level.SEVERE)) {
         log.error(message, thrown);
-      } else if (level.equals(Level.WARNING) && message != null && isRefusedJoin(message)) {
+      } else if (level.equals(Level.WARNING)
+          && message != null
+          && isRefusedJoin(message)
+          && isNew(message)) {
         log.warn(
             "{} (all nodes need the same orrery.cluster.name, and either seeds or dns)", message);
       } else if (level.intValue() >= Level.INFO.intValue()) {
@@ -69,6 +79,13 @@ public final class HazelcastLog extends LoggerFactorySupport {
     @Override
     public boolean isLoggable(Level level) {
       return level.intValue() >= getLevel().intValue();
+    }
+
+    private boolean isNew(String message) {
+      if (said.size() > REMEMBERED) {
+        said.clear();
+      }
+      return said.add(message);
     }
 
     private static boolean isRefusedJoin(String message) {

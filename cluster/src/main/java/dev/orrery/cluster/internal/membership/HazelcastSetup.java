@@ -74,7 +74,10 @@ final class HazelcastSetup {
           .setMembers(settings.seeds().stream().map(Endpoint::toString).toList());
     }
     set(config, "wait.seconds.before.join", 0);
-    set(config, "max.join.seconds", settings.joinTimeout().toSeconds());
+    set(
+        config,
+        "max.join.seconds",
+        Math.max(settings.joinTimeout().toSeconds(), settings.link().failureTimeout().toSeconds()));
     // Nodes that started apart, or were cut off, find one another again this often.
     set(config, "merge.first.run.delay.seconds", 1);
     set(config, "merge.next.run.delay.seconds", 2);

@@ -83,6 +83,7 @@ public final class ClusterNode implements Cluster {
       undo.push(cluster.node::close);
       cluster.wire();
       bus.drive();
+      undo.push(cluster::sayGoodbye);
       new Arrival(settings, membership, cluster.roster).await();
       cluster.node.beforeClose(cluster::awaitDrained);
       cluster.node.whenClosed(cluster::leave);
@@ -196,10 +197,14 @@ public final class ClusterNode implements Cluster {
     await("hand over", drain(), settings.joinTimeout().plus(settings.link().failureTimeout()));
   }
 
-  private void leave() {
+  private void sayGoodbye() {
     roster.close();
     // The links keep their own deadline, unless the application has closed Vert.x under them.
     await("say goodbye", links.close(), settings.link().failureTimeout().plusSeconds(1));
+  }
+
+  private void leave() {
+    sayGoodbye();
     bus.close();
     membership.close();
     LOG.info("Node {} has left the cluster", node.name());

@@ -6,10 +6,13 @@ import com.typesafe.config.Config;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.core.net.PemTrustOptions;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -25,7 +28,7 @@ public record Tls(PemKeyCertOptions identity, PemTrustOptions trust) {
     }
     PemKeyCertOptions identity =
         new PemKeyCertOptions().setCertValue(read(config, CERT)).setKeyValue(read(config, KEY));
-    PemTrustOptions trust = new PemTrustOptions().addCertValue(read(config, CA));
+    Buffer authority = read(config, CA);
     // Parsed now, since the bus would find out only after this node had joined. Values, unlike
     // paths, need no Vertx.
     try {
@@ -38,11 +41,12 @@ public record Tls(PemKeyCertOptions identity, PemTrustOptions trust) {
               .formatted(config.getString(KEY), config.getString(CERT), e.getMessage()));
     }
     try {
-      trust.loadKeyStore(null);
-    } catch (Exception e) {
+      CertificateFactory.getInstance("X.509")
+          .generateCertificate(new ByteArrayInputStream(authority.getBytes()));
+    } catch (CertificateException e) {
       throw bad(config, CA, config.getString(CA) + " is not a PEM certificate: " + e.getMessage());
     }
-    return Optional.of(new Tls(identity, trust));
+    return Optional.of(new Tls(identity, new PemTrustOptions().addCertValue(authority)));
   }
 
   private static Buffer read(Config config, String path) {
