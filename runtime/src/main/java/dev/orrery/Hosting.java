@@ -6,7 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Where and how a singleton or a type of entity is hosted. Immutable. */
 public final class Hosting {
-  private static final int MAX_SHARDS = 4096;
+  /** The most shards that a type can have. */
+  public static final int MAX_SHARDS = 4096;
+
   private static final Hosting ANYWHERE = new Hosting(null, 64, null);
 
   private final @Nullable String role;

@@ -1,5 +1,7 @@
 package dev.orrery.internal.group;
 
+import static dev.orrery.internal.address.Hashing.mix;
+
 import dev.orrery.Reason;
 import dev.orrery.Registration;
 import dev.orrery.internal.mailbox.Envelope;
@@ -44,12 +46,5 @@ final class Members implements Destination {
       }
     }
     return best;
-  }
-
-  /** The finalizer of SplitMix64. Nodes of different releases must agree on it. */
-  private static long mix(long value) {
-    long z = (value ^ (value >>> 30)) * 0xbf58476d1ce4e5b9L;
-    z = (z ^ (z >>> 27)) * 0x94d049bb133111ebL;
-    return z ^ (z >>> 31);
   }
 }

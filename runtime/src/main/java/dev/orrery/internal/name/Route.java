@@ -53,6 +53,15 @@ final class Route {
     return holder;
   }
 
+  boolean isClear() {
+    long stamp = lock.readLock();
+    try {
+      return holder != null && queue.isEmpty();
+    } finally {
+      lock.unlockRead(stamp);
+    }
+  }
+
   boolean deliver(Envelope envelope, Target<?> through) {
     long stamp = lock.readLock();
     try {

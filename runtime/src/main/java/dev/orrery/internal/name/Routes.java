@@ -52,6 +52,12 @@ public final class Routes<K> {
     return route == null ? null : route.holder();
   }
 
+  /** Whether the key has a holder, which has been given all that waited. */
+  public boolean isClear(K key) {
+    Route route = routes.get(key);
+    return route != null && route.isClear();
+  }
+
   private Route route(K key) {
     Route route = routes.get(key);
     return route != null

@@ -110,10 +110,6 @@ public final class LocalNode implements Node {
     shutdown.after.add(step);
   }
 
-  public void hostWith(Host host) {
-    parts.placing.hostWith(host);
-  }
-
   public void runTimers() {
     parts.post.timers().fireDue();
   }

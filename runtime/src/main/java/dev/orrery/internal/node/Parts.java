@@ -43,7 +43,7 @@ public final class Parts implements Handles {
     listings.keep(Listing.Kind.NAME, names);
     listings.keep(Listing.Kind.TOPIC, topics);
     listings.keep(Listing.Kind.GROUP, groups);
-    placing = new Placing(this, config);
+    placing = new Placing(this, engine.runners);
   }
 
   @Override

@@ -105,7 +105,9 @@ final class Shutdown {
     }
     long taken = takenByAll();
     return !parts.post.hasErrands()
+        && !parts.placing.isStarting()
         && residents().noneMatch(Resident::isBusy)
+        && !parts.placing.isStarting()
         && taken == takenByAll();
   }
 

@@ -45,7 +45,9 @@ final class Receiver implements Inbound {
       case Kind.ANSWER -> remoting.calls.answered(number, Bytes.rest(in), peer);
       case Kind.ADMITTED -> remoting.calls.admitted(number);
       case Kind.FAILURE -> remoting.calls.failed(number, in, peer);
-      case Kind.WATCH -> remoting.watches.watchFor(peer, number, target(in.getLong()));
+      case Kind.WATCH ->
+          remoting.watches.watchFor(
+              peer, number, target(in.getLong()), in.hasRemaining() ? Bytes.text(in) : null);
       case Kind.UNWATCH -> remoting.watches.unwatchFor(peer, number);
       case Kind.TERMINATED -> remoting.watches.fire(number, Reason.STOPPED);
       default -> throw new IllegalArgumentException("Unknown kind of parcel: " + kind);

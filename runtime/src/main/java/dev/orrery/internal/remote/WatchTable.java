@@ -6,12 +6,14 @@ import dev.orrery.internal.address.Address;
 import dev.orrery.internal.address.Bytes;
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.message.Destination;
+import dev.orrery.internal.message.KeyedWatcher;
 import dev.orrery.internal.message.LateRegistration;
 import dev.orrery.internal.network.Network;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The watches that cross links, both ways. Whoever removes an entry fires it, so it fires once. */
 final class WatchTable {
@@ -29,10 +31,13 @@ final class WatchTable {
   Registration watch(Address.Fixed target, Consumer<Reason> watcher) {
     long id = lastId.incrementAndGet();
     ours.put(id, new Watch(target.node(), watcher));
-    byte[] head = new Bytes().putLong(target.id()).toArray();
+    Bytes head = new Bytes().putLong(target.id());
+    if (watcher instanceof KeyedWatcher keyed) {
+      head.putText(keyed.key());
+    }
     network.send(
         target.node(),
-        new Outgoing(Kind.WATCH, id, head, Outgoing.NOTHING) {
+        new Outgoing(Kind.WATCH, id, head.toArray(), Outgoing.NOTHING) {
           @Override
           public void lost(Reason reason, boolean mayHaveArrived, String detail) {
             fire(id, Reason.UNREACHABLE);
@@ -52,18 +57,18 @@ final class WatchTable {
     }
   }
 
-  void watchFor(NodeId peer, long id, Destination target) {
+  void watchFor(NodeId peer, long id, Destination target, @Nullable String key) {
     Map<Long, LateRegistration> ofPeer =
         theirs.computeIfAbsent(peer, absent -> new ConcurrentHashMap<>());
     LateRegistration registration = new LateRegistration();
     ofPeer.put(id, registration);
-    registration.set(
-        target.watch(
-            reason -> {
-              if (ofPeer.remove(id) != null) {
-                network.send(peer, new Outgoing(Kind.TERMINATED, id));
-              }
-            }));
+    Consumer<Reason> watcher =
+        reason -> {
+          if (ofPeer.remove(id) != null) {
+            network.send(peer, new Outgoing(Kind.TERMINATED, id));
+          }
+        };
+    registration.set(target.watch(key == null ? watcher : new KeyedWatcher(key, watcher)));
   }
 
   void unwatchFor(NodeId peer, long id) {

@@ -161,6 +161,10 @@ final class Lifecycle {
     while (own != null && own.stash.hasReturned()) {
       dispose(cell, own.stash.next());
     }
+    Keeper keeper = cell.home.keeper();
+    if (keeper != null) {
+      keeper.ending();
+    }
     cell.close(left -> dispose(cell, left));
     if (own != null) {
       own.endService();
@@ -168,7 +172,6 @@ final class Lifecycle {
     cell.depart();
     cell.home.runner().release();
     forgetInstance(cell);
-    Keeper keeper = cell.home.keeper();
     if (keeper != null) {
       keeper.ended();
     }

@@ -41,6 +41,10 @@ public record ServiceView(Cell<?> cell) {
     return own == null ? 0 : own.stash.size();
   }
 
+  public boolean hasForks() {
+    return cell.tasks != null && cell.tasks.hasOthers();
+  }
+
   public @Nullable Cell<?> parent() {
     return cell.parent;
   }

@@ -96,6 +96,9 @@ public final class Services {
     } else if (keepsNodeOpen(cell)) {
       applicationRoots.incrementAndGet();
     }
+    if (keeper != null) {
+      keeper.spawned(cell);
+    }
     home.runner().schedule(cell);
     return cell;
   }

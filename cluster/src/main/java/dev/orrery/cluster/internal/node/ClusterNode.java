@@ -12,6 +12,8 @@ import dev.orrery.cluster.internal.link.Lane;
 import dev.orrery.cluster.internal.link.Links;
 import dev.orrery.cluster.internal.membership.Membership;
 import dev.orrery.cluster.internal.membership.Profile;
+import dev.orrery.cluster.internal.placement.ClusterPlacer;
+import dev.orrery.cluster.internal.placement.PlacementView;
 import dev.orrery.cluster.internal.settings.ClusterSettings;
 import dev.orrery.cluster.internal.settings.Endpoint;
 import dev.orrery.internal.address.NodeId;
@@ -49,6 +51,7 @@ public final class ClusterNode implements Cluster {
   private final Links links;
   private final Roster roster;
   private final LocalNode node;
+  private final ClusterPlacer placer;
   private @Nullable CompletableFuture<Void> drained;
 
   private ClusterNode(Config config, ClusterSettings settings, Membership membership, Bus bus) {
@@ -58,6 +61,7 @@ public final class ClusterNode implements Cluster {
     this.bus = bus;
     this.links = bus.links();
     this.roster = new Roster(membership.self());
+    this.placer = new ClusterPlacer(config, settings, links, new SecureRandom());
     Directory directory = new Directory(links);
     this.node = LocalNode.clustered(config, membership.self().id(), bus.vertx(), directory);
     directory.attach(node.inbound());
@@ -102,6 +106,9 @@ public final class ClusterNode implements Cluster {
   /** Attaches the state machines that run on the links, before those are driven. */
   private void wire() {
     links.attach(Lane.ROSTER, roster);
+    node.parts().placing.placeWith(placer);
+    beforeLeaving(placer::leave);
+    notReadyWhile(placer::notReady);
   }
 
   @Override
@@ -136,6 +143,11 @@ public final class ClusterNode implements Cluster {
 
   public ClusterSettings settings() {
     return settings;
+  }
+
+  /** Where the singletons and shards are, and why this node cannot host, if it cannot. */
+  public PlacementView placement() {
+    return placer.view();
   }
 
   /** The links, with their {@linkplain Links#stats counters}. */

@@ -1,0 +1,88 @@
+package dev.orrery.cluster.internal.placement;
+
+import com.typesafe.config.Config;
+import dev.orrery.Hosting;
+import dev.orrery.cluster.internal.link.Links;
+import dev.orrery.cluster.internal.settings.ClusterSettings;
+import dev.orrery.internal.entity.Hosted;
+import dev.orrery.internal.entity.Placer;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.random.RandomGenerator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Placement as the rest of a cluster's node sees it. Any thread may call. */
+public final class ClusterPlacer implements Placer {
+  private static final Logger LOG = LoggerFactory.getLogger(Placement.class);
+
+  /** One signal must be able to name every unit of a node. */
+  private static final int MAX_ASK_BYTES = 60_000;
+
+  private final Links links;
+  private final PlacementSettings settings;
+  private final Placement placement;
+  private int askBytes;
+
+  /**
+   * Attaches placement to links that are not driven yet. It may block on DNS.
+   *
+   * @throws com.typesafe.config.ConfigException naming the setting that is wrong
+   */
+  public ClusterPlacer(
+      Config config, ClusterSettings cluster, Links links, RandomGenerator random) {
+    this.links = links;
+    this.settings = PlacementSettings.from(config, cluster, links.self());
+    this.placement = Placement.on(links, settings, random);
+  }
+
+  @Override
+  public synchronized void offer(Hosted hosted, Hosting hosting) {
+    String node = links.self().name();
+    Optional<String> missing = hosting.role().filter(role -> !links.self().roles().contains(role));
+    if (missing.isPresent()) {
+      LOG.info(
+          "Node {} leaves {} to others, as '{}' is not among its orrery.cluster.roles",
+          node,
+          hosted,
+          missing.get());
+      return;
+    }
+    if (settings.terms().voters().isEmpty()) {
+      throw new IllegalStateException(
+          "Node %s cannot host %s: with orrery.cluster.dns, orrery.cluster.voters must name the voters"
+              .formatted(node, hosted));
+    }
+    int bytes = Wire.askBytes(new Family(hosted.name(), hosted.shards()));
+    if (askBytes + bytes > MAX_ASK_BYTES) {
+      throw new IllegalStateException(
+          "Node %s cannot host %s: it has too many singletons and types; make the singletons entities"
+              .formatted(node, hosted));
+    }
+    askBytes += bytes;
+    placement.offer(hosted);
+  }
+
+  @Override
+  public List<String> problems() {
+    return placement.problems();
+  }
+
+  /** As {@link Placement#leave}. */
+  public CompletionStage<Void> leave() {
+    return placement.leave();
+  }
+
+  /** Says so while this node is a voter that grants nothing yet: no other may be restarted then. */
+  public Optional<String> notReady() {
+    return placement.isReady()
+        ? Optional.empty()
+        : Optional.of("the node is a voter that has only just started");
+  }
+
+  /** The units, their holders and this node's counters. */
+  public PlacementView view() {
+    return placement.view();
+  }
+}

@@ -1,0 +1,102 @@
+package dev.orrery.cluster.internal.placement;
+
+import com.typesafe.config.Config;
+import dev.orrery.cluster.internal.membership.Profile;
+import dev.orrery.cluster.internal.settings.ClusterSettings;
+import dev.orrery.cluster.internal.settings.Endpoint;
+import dev.orrery.internal.settings.Settings;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The settings of placement, which reference.conf explains, and this node's part under them.
+ *
+ * @param seat this node's place among the voters, or {@link Terms#NO_SEAT}
+ * @param silenceNanos how long this node grants nothing after it starts
+ */
+record PlacementSettings(
+    Terms terms, int seat, long silenceNanos, long markerNanos, long drainNanos) {
+  private static final String VOTERS = "orrery.cluster.voters";
+  private static final String LEASE = "orrery.cluster.placement.lease";
+  private static final Duration LONGEST = Duration.ofHours(1);
+
+  /** Reads a config that has its defaults. It may block on DNS, to learn which voter this is. */
+  static PlacementSettings from(Config config, ClusterSettings cluster, Profile self) {
+    List<String> voters = voters(config);
+    boolean lone = voters.isEmpty() && cluster.seeds().isEmpty() && cluster.dns().isEmpty();
+    if (voters.isEmpty()) {
+      List<Endpoint> seeds = lone ? List.of(self.address()) : cluster.seeds();
+      voters = seeds.stream().map(PlacementSettings::spell).toList();
+    }
+    long leaseNanos = nanos(config, LEASE);
+    if (leaseNanos < Duration.ofSeconds(1).toNanos()) {
+      throw Settings.refuse(config, LEASE, "must be at least 1s");
+    }
+    Terms terms = new Terms(voters, leaseNanos);
+    // A voter waits out its predecessor's grants. One known by a port that was just picked has
+    // none.
+    boolean first = lone && cluster.bind().getPort() == 0 && cluster.advertised().port() == 0;
+    return new PlacementSettings(
+        terms,
+        seat(terms.voters(), self),
+        first ? 0 : terms.grantNanos(),
+        nanos(config, "orrery.cluster.placement.marker-timeout"),
+        nanos(config, "orrery.cluster.placement.drain-timeout"));
+  }
+
+  /** How long a leaving node waits for successors: a hand-over, or a take-over after a crash. */
+  long leaveNanos() {
+    return markerNanos + drainNanos + terms.grantNanos();
+  }
+
+  private static List<String> voters(Config config) {
+    List<String> given = config.getStringList(VOTERS).stream().map(String::strip).toList();
+    if (given.contains("")) {
+      throw Settings.refuse(config, VOTERS, "must name nodes");
+    }
+    try {
+      return given.stream().map(it -> isAddress(it) ? spell(Endpoint.parse(it)) : it).toList();
+    } catch (IllegalArgumentException e) {
+      throw Settings.refuse(config, VOTERS, "must be names, or \"host:port\" with a valid port");
+    }
+  }
+
+  private static boolean isAddress(String voter) {
+    return voter.contains(":");
+  }
+
+  /** Lists are compared as text, and these two are the usual ways to write one address. */
+  private static String spell(Endpoint address) {
+    return address.host().equals("localhost") ? "127.0.0.1:" + address.port() : address.toString();
+  }
+
+  private static int seat(List<String> voters, Profile self) {
+    int seat = Math.max(voters.indexOf(self.name()), voters.indexOf(spell(self.address())));
+    if (seat >= 0) {
+      return seat;
+    }
+    return IntStream.range(0, voters.size())
+        .filter(i -> isAddress(voters.get(i)) && leadsTo(Endpoint.parse(voters.get(i)), self))
+        .findFirst()
+        .orElse(Terms.NO_SEAT);
+  }
+
+  private static boolean leadsTo(Endpoint voter, Profile self) {
+    if (voter.port() != self.address().port()) {
+      return false;
+    }
+    List<InetSocketAddress> own = self.address().resolve();
+    return !Collections.disjoint(voter.resolve(), own);
+  }
+
+  private static long nanos(Config config, String path) {
+    Duration value = Settings.positive(config, path);
+    if (value.compareTo(LONGEST) > 0) {
+      throw Settings.refuse(config, path, "must be at most 1h");
+    }
+    return value.toNanos();
+  }
+}

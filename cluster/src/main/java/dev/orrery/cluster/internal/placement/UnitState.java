@@ -1,0 +1,19 @@
+package dev.orrery.cluster.internal.placement;
+
+/** Where a singleton or a shard stands, as one node sees it. */
+public enum UnitState {
+  /** No node is known to hold it. */
+  VACANT,
+  /** Another node holds it. */
+  ELSEWHERE,
+  /** It runs here. */
+  SERVING,
+  /** It is withdrawn, and messages for it may still be on their way here. */
+  AWAITING_MARKERS,
+  /** Its instances are finishing their messages. */
+  DRAINING,
+  /** The drain took too long, and its instances are being stopped. */
+  ABORTING,
+  /** Its lease has run out, and its instances are being stopped. */
+  LAPSED
+}

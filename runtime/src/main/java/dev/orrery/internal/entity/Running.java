@@ -1,0 +1,19 @@
+package dev.orrery.internal.entity;
+
+/**
+ * A singleton or a shard while it runs on this node. Its holder calls these methods in the order in
+ * which they stand here, and may skip any. None blocks or runs user code.
+ */
+public interface Running {
+  /** Takes the unit out of the directory. Messages that are on their way are still handled. */
+  void withdraw();
+
+  /** Takes no more messages, and stops each instance when it has handled those that it has. */
+  void drain();
+
+  /** Withdraws the unit and stops each instance after its current message. */
+  void abort();
+
+  /** How many instances are alive. Any thread may ask. */
+  int instances();
+}

@@ -1,0 +1,103 @@
+package dev.orrery.internal.entity;
+
+import dev.orrery.Entities;
+import dev.orrery.Reason;
+import dev.orrery.Registration;
+import dev.orrery.internal.address.Address;
+import dev.orrery.internal.address.Listing;
+import dev.orrery.internal.mailbox.Envelope;
+import dev.orrery.internal.message.AddressedTarget;
+import dev.orrery.internal.message.KeyedWatcher;
+import dev.orrery.internal.message.Letter;
+import dev.orrery.internal.message.Post;
+import dev.orrery.internal.message.Target;
+import dev.orrery.internal.name.Listings;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Who holds each shard of each type, and the handles that go by it. For any thread. */
+public final class ShardTable implements Listings.Table {
+  private static final int MAX_ID_LENGTH = 1024;
+
+  private final Map<String, TypeRoutes> types = new ConcurrentHashMap<>();
+  private final Post post;
+  private final Listings listings;
+  private final Supplier<List<String>> problems;
+
+  /** The problems are those of {@link Placer#problems}, for the error of a call that times out. */
+  public ShardTable(Post post, Listings listings, Supplier<List<String>> problems) {
+    this.post = post;
+    this.listings = listings;
+    this.problems = problems;
+  }
+
+  public <M> Entities<M> entities(String type, Class<M> protocol) {
+    TypeRoutes routes = routesOf(type);
+    return id -> {
+      if (id.isEmpty() || id.length() > MAX_ID_LENGTH) {
+        throw new IllegalArgumentException(
+            "An entity's id needs 1 to " + MAX_ID_LENGTH + " characters, not " + id.length());
+      }
+      return new EntityHandle<>(routes, new Address.Entity(type, id), protocol);
+    };
+  }
+
+  @Override
+  public void add(Listing listing) {
+    routesOf(listing.name()).add(listing);
+  }
+
+  @Override
+  public void remove(Listing listing) {
+    routesOf(listing.name()).remove(listing);
+  }
+
+  private TypeRoutes routesOf(String type) {
+    TypeRoutes known = types.get(type);
+    return known != null
+        ? known
+        : types.computeIfAbsent(
+            type,
+            first ->
+                new TypeRoutes(
+                    post, listings, (id, protocol) -> Target.of(entities(type, protocol).get(id))));
+  }
+
+  private final class EntityHandle<M> extends AddressedTarget<M> {
+    private final TypeRoutes routes;
+    private final String id;
+
+    EntityHandle(TypeRoutes routes, Address.Entity address, Class<M> protocol) {
+      super(post, address, protocol);
+      this.routes = routes;
+      this.id = address.id();
+    }
+
+    @Override
+    public void deliver(Envelope envelope) {
+      routes.deliver(id, Letter.of(envelope).keyed(id), this);
+    }
+
+    @Override
+    public Registration watch(Consumer<Reason> watcher) {
+      return routes.watch(new KeyedWatcher(id, watcher));
+    }
+
+    @Override
+    public String timeoutHint() {
+      if (routes.hasHolder(id)) {
+        return "";
+      }
+      List<String> known = problems.get();
+      return "; node %s knows no holder of its shard%s"
+          .formatted(
+              post.node(),
+              known.isEmpty()
+                  ? " (a node hosts a type by calling Host.entities)"
+                  : ": " + String.join("; ", known));
+    }
+  }
+}
