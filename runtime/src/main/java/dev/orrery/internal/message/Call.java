@@ -42,7 +42,8 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
   private volatile @Nullable Object outcome;
 
   private volatile @Nullable Runnable listener;
-  private volatile @Nullable Duration timeout;
+  private @Nullable Duration timeout;
+  private volatile boolean timerStarted;
   private volatile @Nullable Export export;
 
   Call(Target<?> target, boolean wantsAnswer) {
@@ -123,7 +124,8 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
       Timers timers = target.post().timers();
       timeout = limit;
       timers.start(this, timers.now() + Timers.nanos(limit), Thread.currentThread().threadId());
-      // An end before the start found nothing to cancel.
+      timerStarted = true;
+      // An end before this line has left the timer running.
       if (isDone()) {
         timers.cancel(this);
       }
@@ -174,7 +176,7 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
     if (!OUTCOME.compareAndSet(this, (Object) null, result)) {
       return false;
     }
-    if (timeout != null) {
+    if (timerStarted) {
       post().timers().cancel(this);
     }
     Export entry = export;

@@ -70,7 +70,7 @@ public final class Timers {
     }
   }
 
-  /** Frees a timer. One that is just falling due may still fire. */
+  /** Frees a timer whose start has returned. One that is just falling due may still fire. */
   public void cancel(Timer timer) {
     TimerWheel wheel = wheels[timer.stripe];
     wheel.lock();
