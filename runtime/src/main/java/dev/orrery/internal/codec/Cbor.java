@@ -5,17 +5,21 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
-import com.fasterxml.jackson.core.util.BufferRecycler;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
-import com.fasterxml.jackson.core.util.RecyclerPool;
+import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import com.fasterxml.jackson.dataformat.cbor.CBORFactory;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a shape over Jackson's CBOR, within the limits and on recycled buffers. Thread-safe. */
+/**
+ * Runs a shape over Jackson's CBOR, within the limits. Making a parser or generator costs more than
+ * a small message does, so each handles many, until a failure leaves it mid-value. Thread-safe.
+ */
 final class Cbor {
   /** Shapes recurse; this many levels fit any thread's stack. */
   private static final int DEEPEST = 1000;
@@ -23,10 +27,16 @@ final class Cbor {
   /** A writer that has held more than this is dropped, so that the pool stays small. */
   private static final int MAX_KEPT_BYTES = 64 * 1024;
 
+  /** A reader is dropped after this much, so that nothing a payload left in it can build up. */
+  private static final int MAX_BYTES_PER_READER = 256 * 1024;
+
+  private record Reader(Payloads payload, JsonParser in) {}
+
   private record Writer(ByteArrayBuilder bytes, JsonGenerator out) {}
 
   private final int maxElements;
   private final CBORFactory factory;
+  private final Pool<Reader> readers = new Pool<>(this::newReader);
   private final Pool<Writer> writers = new Pool<>(this::newWriter);
 
   Cbor(Config root) {
@@ -43,12 +53,12 @@ final class Cbor {
                     .build())
             .streamWriteConstraints(
                 StreamWriteConstraints.builder().maxNestingDepth(maxDepth).build())
-            .recyclerPool(new Recyclers())
+            .recyclerPool(JsonRecyclerPools.nonRecyclingPool()) // Their owners are recycled.
             .build();
   }
 
   byte[] write(byte[] header, Shape shape, Object value) throws IOException {
-    Writer writer = writers.take(); // Not given back after a failure, which leaves it mid-value.
+    Writer writer = writers.take();
     writer.bytes.write(header);
     shape.write(value, writer.out, new Budget(maxElements));
     writer.out.flush();
@@ -61,13 +71,26 @@ final class Cbor {
   }
 
   @Nullable Object read(byte[] bytes, int offset, Shape shape) throws IOException {
-    try (JsonParser in = factory.createParser(bytes, offset, bytes.length - offset)) {
-      in.nextToken();
-      Object value = shape.readNullable(in, new Budget(maxElements));
-      if (in.nextToken() != null) {
-        throw new Misfit("more bytes follow the value");
-      }
-      return value;
+    Reader reader = readers.take();
+    reader.payload.next(bytes, offset);
+    reader.in.nextToken();
+    Object value = shape.readNullable(reader.in, new Budget(maxElements));
+    if (reader.payload.hasMore()
+        || reader.in.releaseBuffered(OutputStream.nullOutputStream()) > 0) {
+      throw new Misfit("more bytes follow the value");
+    }
+    if (reader.payload.total <= MAX_BYTES_PER_READER) {
+      readers.give(reader);
+    }
+    return value;
+  }
+
+  private Reader newReader() {
+    Payloads payloads = new Payloads();
+    try {
+      return new Reader(payloads, factory.createParser(payloads));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
@@ -89,19 +112,23 @@ final class Cbor {
     return value;
   }
 
-  private static final class Recyclers implements RecyclerPool<BufferRecycler> {
-    private static final long serialVersionUID = 1;
+  /** One payload after another, each of which ends as a stream would. */
+  private static final class Payloads extends ByteArrayInputStream {
+    long total;
 
-    private final transient Pool<BufferRecycler> pool = new Pool<>(BufferRecycler::new);
-
-    @Override
-    public BufferRecycler acquirePooled() {
-      return pool.take();
+    Payloads() {
+      super(new byte[0]);
     }
 
-    @Override
-    public void releasePooled(BufferRecycler recycler) {
-      pool.give(recycler);
+    void next(byte[] bytes, int offset) {
+      buf = bytes;
+      pos = offset;
+      count = bytes.length;
+      total += count - pos;
+    }
+
+    boolean hasMore() {
+      return pos < count;
     }
   }
 }

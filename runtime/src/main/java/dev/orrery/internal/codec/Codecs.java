@@ -12,10 +12,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The wire types of one node or store. Thread-safe. */
+/** The wire types of one node. Thread-safe. */
 public final class Codecs {
   private final Cbor cbor;
-  private final @Nullable References references;
+  private final References references;
   private final Map<Class<?>, WireType<?>> checked = new ConcurrentHashMap<>();
 
   // Guarded by this.
@@ -23,16 +23,10 @@ public final class Codecs {
   private final Set<Class<?>> usedAsProtocol = new HashSet<>();
   private final Set<Class<?>> usedAsPart = new HashSet<>();
 
-  /** For messages. The config has its defaults already. */
+  /** The config has its defaults already. */
   public Codecs(Config root, References references) {
     this.cbor = new Cbor(root);
     this.references = references;
-  }
-
-  /** For stored values, in which handles and replies are refused. */
-  public Codecs(Config root) {
-    this.cbor = new Cbor(root);
-    this.references = null;
   }
 
   /**

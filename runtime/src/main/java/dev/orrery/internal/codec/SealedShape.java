@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.Map;
 
 /** A sealed interface is a list of two: the name of the variant, and the variant. */
@@ -15,7 +14,7 @@ final class SealedShape extends Shape {
 
   private final Declared type;
   private final Map<String, Variant> byName = new HashMap<>();
-  private final Map<Class<?>, Variant> byClass = new IdentityHashMap<>();
+  private final Map<Class<?>, Variant> byClass = new HashMap<>();
 
   /** Unusable until {@link #findVariants}, which may come upon this same shape. */
   SealedShape(Declared type) {
