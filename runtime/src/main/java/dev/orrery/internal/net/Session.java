@@ -1,0 +1,230 @@
+package dev.orrery.internal.net;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.orrery.CallException;
+import dev.orrery.Dispatcher;
+import dev.orrery.Handle;
+import dev.orrery.Service;
+import dev.orrery.ServiceContext;
+import dev.orrery.Spec;
+import dev.orrery.Supervision;
+import io.netty.channel.Channel;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The life of one connection. The end of input stops the user's service after its last frame; that
+ * stops the writer after its last frame; that closes the socket. A socket that closes first stops
+ * the writer at once, so that what it still holds becomes dead letters. The public methods are for
+ * any thread.
+ */
+public final class Session<F> {
+  private static final Logger LOG = LoggerFactory.getLogger(Session.class);
+
+  private final Plan<F, ?> plan;
+  private final Socket socket;
+  private final Channel channel;
+  private final Peer peer;
+  private final Inflow inflow;
+  private final Outflow outflow;
+  private final CompletableFuture<Handle<?>> spawned = new CompletableFuture<>();
+  private volatile @Nullable Handle<F> out;
+  private volatile @Nullable IOException failure;
+
+  private long heardNanos = System.nanoTime();
+  private long beganNanos;
+  private boolean inFrame;
+  private long closingNanos;
+  private boolean closing;
+
+  Session(Plan<F, ?> plan, Socket socket) {
+    this.plan = plan;
+    this.socket = socket;
+    channel = socket.channel();
+    peer = socket.peer();
+    inflow = new Inflow(channel, this::onLoop, plan.limits());
+    outflow = new Outflow(socket, plan.limits());
+  }
+
+  /** Gives the user's service, in the writer's turn. */
+  CompletableFuture<Handle<?>> start() {
+    try {
+      socket.start(new Events());
+      long period = plan.limits().checkNanos();
+      Future<?> checks =
+          channel.eventLoop().scheduleWithFixedDelay(this::check, period, period, NANOSECONDS);
+      channel.closeFuture().addListener(closed -> checks.cancel(false));
+      out =
+          plan.node()
+              .spawn(
+                  Spec.of(plan.setup().payload().type(), Writer::new)
+                      .on(Dispatcher.sequential())
+                      .mailbox(plan.limits().unsentFrames())
+                      .supervised(Supervision.resume()));
+    } catch (IllegalStateException socketOrNodeClosed) {
+      Socket.abort(channel);
+      spawned.completeExceptionally(socketOrNodeClosed);
+    }
+    return spawned;
+  }
+
+  public Handle<F> out() {
+    return requireNonNull(out);
+  }
+
+  public Peer peer() {
+    return peer;
+  }
+
+  public @Nullable IOException failure() {
+    return failure;
+  }
+
+  public void stopReading() {
+    onLoop(inflow::end);
+  }
+
+  @Override
+  public String toString() {
+    return "The connection with " + Peer.text(peer.address());
+  }
+
+  private void onLoop(Runnable task) {
+    try {
+      channel.eventLoop().execute(task);
+    } catch (RejectedExecutionException vertxClosed) {
+      LOG.debug("{} ended with its Vert.x", this);
+    }
+  }
+
+  private void check() {
+    Limits limits = plan.limits();
+    long now = System.nanoTime();
+    if (inflow.isPaused()) { // The peer is not to blame for this time.
+      heardNanos = now;
+      beganNanos = now;
+    }
+    if (!outflow.isEmpty()) {
+      cutAfter(outflow.quietNanos(), limits.writeTimeout(), "it took no frame", "write");
+    } else if (!limits.idleTimeout().isZero()) {
+      long idleNanos = Math.min(now - heardNanos, outflow.quietNanos());
+      cutAfter(idleNanos, limits.idleTimeout(), "no frame passed", "idle");
+    }
+    if (closing) { // What the socket adds when it closes can be left unread too.
+      long nanos = Math.min(now - closingNanos, outflow.quietNanos());
+      cutAfter(nanos, limits.writeTimeout(), "it did not take the close", "write");
+    } else if (inFrame) {
+      cutAfter(now - beganNanos, limits.frameTimeout(), "it did not finish a frame", "frame");
+    }
+  }
+
+  private void cutAfter(long nanos, Duration limit, String what, String setting) {
+    if (nanos > limit.toNanos()) {
+      cut("%s within orrery.net.%s-timeout (%d ms)".formatted(what, setting, limit.toMillis()));
+    }
+  }
+
+  private void cut(String why) {
+    if (failure == null) {
+      failure = new IOException(this + " ended: " + why);
+      LOG.info("{} ended: {}", this, why);
+    }
+    inflow.end();
+    Socket.abort(channel);
+  }
+
+  private void closeSocket() {
+    closing = true;
+    closingNanos = System.nanoTime();
+    inflow.discard();
+    socket.close();
+  }
+
+  private final class Events implements Socket.Events {
+    @Override
+    public void began() {
+      if (!inFrame) {
+        inFrame = true;
+        beganNanos = System.nanoTime();
+      }
+    }
+
+    @Override
+    public void heard() {
+      inFrame = false;
+      heardNanos = System.nanoTime();
+    }
+
+    @Override
+    public void frame(byte[] bytes) {
+      heard();
+      inflow.add(bytes);
+    }
+
+    @Override
+    public void inputEnded() {
+      inflow.end();
+    }
+
+    @Override
+    public void failed(String why) {
+      cut(why);
+    }
+
+    @Override
+    public void closed() {
+      inflow.end();
+      if (out != null && !closing) {
+        // Not before it has spawned the user's service, which still gets what was read.
+        var unused = spawned.thenRun(() -> plan.node().stop(out()));
+      }
+    }
+  }
+
+  /** The service behind {@link #out}. While it waits for the socket, its mailbox fills. */
+  private final class Writer implements Service<F> {
+    @Override
+    public void onStart(ServiceContext<F> context) {
+      out = context.self();
+      try {
+        Handle<?> service = spawn(plan);
+        context.watch(service, ended -> Inflow.stop(context));
+        spawned.complete(service);
+      } catch (RuntimeException | Error e) {
+        spawned.completeExceptionally(e);
+        context.stop();
+      }
+    }
+
+    private <M> Handle<M> spawn(Plan<F, M> typed) {
+      Payload<F> payload = typed.setup().payload();
+      Spec<M> spec = typed.service().apply(Session.this);
+      return typed.node().spawn(inflow.feeding(spec, payload.read().andThen(typed.toMessage())));
+    }
+
+    @Override
+    public void receive(ServiceContext<F> context, F frame) {
+      CompletableFuture<Void> room = outflow.write(plan.setup().payload().write().apply(frame));
+      if (room != null) {
+        try {
+          context.await(room);
+        } catch (CallException stopped) {
+          context.log().debug("{} closed with bytes unsent", Session.this);
+        }
+      }
+    }
+
+    @Override
+    public void onStop(ServiceContext<F> context) {
+      onLoop(Session.this::closeSocket);
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package dev.orrery.internal.net;
+
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.vertx.core.Future;
+
+/** A connection as whole frames. */
+interface Socket {
+  interface Events {
+    /** Part of a frame has come. */
+    void began();
+
+    /** A ping or pong has come. */
+    void heard();
+
+    void frame(byte[] bytes);
+
+    /** The peer will send no more, but may still read. */
+    void inputEnded();
+
+    void failed(String why);
+
+    void closed();
+  }
+
+  Channel channel();
+
+  Peer peer();
+
+  void start(Events events);
+
+  /**
+   * For one thread at a time, which may be any.
+   *
+   * @throws IllegalArgumentException if the framing cannot carry this frame
+   */
+  Future<Void> write(byte[] frame);
+
+  /** Closes after what was written, however long the peer takes to read that. */
+  void close();
+
+  /** Closes at once, past the handlers of Vert.x and TLS, which would first wait for a flush. */
+  static void abort(Channel channel) {
+    ChannelHandlerContext first = channel.pipeline().firstContext();
+    var unused = first == null ? channel.close() : first.close();
+  }
+}
