@@ -1,12 +1,20 @@
 package dev.orrery.examples;
 
+import dev.orrery.examples.chat.Chat;
+import dev.orrery.examples.pipeline.Pipeline;
 import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.List;
 
 /** Runs the example that the first argument names. */
 public final class Main {
-  private static final List<Example> EXAMPLES = List.of();
+  private static final List<Example> EXAMPLES =
+      List.of(
+          new Example("chat", Chat::main, "Rooms that span two nodes, for nc and browsers"),
+          new Example(
+              "pipeline",
+              Pipeline::main,
+              "A word count of files, on channel threads of other nodes"));
 
   private interface Program {
     void main(String[] args) throws Exception;
