@@ -1,5 +1,6 @@
 package dev.orrery.examples;
 
+import dev.orrery.examples.bank.Bank;
 import dev.orrery.examples.chat.Chat;
 import dev.orrery.examples.pipeline.Pipeline;
 import java.io.PrintStream;
@@ -10,6 +11,7 @@ import java.util.List;
 public final class Main {
   private static final List<Example> EXAMPLES =
       List.of(
+          new Example("bank", Bank::main, "Durable accounts and transfers behind an HTTP API"),
           new Example("chat", Chat::main, "Rooms that span two nodes, for nc and browsers"),
           new Example(
               "pipeline",
