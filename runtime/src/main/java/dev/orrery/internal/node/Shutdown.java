@@ -75,6 +75,7 @@ final class Shutdown {
   private void run() {
     Duration limit = parts.post.settings().shutdownTimeout();
     before.forEach(this::runStep);
+    parts.remoting.refuseMessages();
     if (!awaitUntil(limit, this::isDrained)) {
       LOG.warn(
           "Node {} stops services that are still busy; see orrery.node.shutdown-timeout",

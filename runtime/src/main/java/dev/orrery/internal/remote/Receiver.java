@@ -37,11 +37,9 @@ final class Receiver implements Inbound {
     byte kind = in.get();
     long number = in.getLong();
     switch (kind) {
-      case Kind.MESSAGE -> target(number).deliver(new Letter(Bytes.rest(in)).encoded(decoder));
-      case Kind.LETTER -> {
-        Letter letter = LetterHead.read(in, id -> new RemoteCaller(remoting, peer, id));
-        target(number).deliver(letter.encoded(decoder));
-      }
+      case Kind.MESSAGE -> deliver(number, new Letter(Bytes.rest(in)));
+      case Kind.LETTER ->
+          deliver(number, LetterHead.read(in, id -> new RemoteCaller(remoting, peer, id)));
       case Kind.ANSWER -> remoting.calls.answered(number, Bytes.rest(in), peer);
       case Kind.ADMITTED -> remoting.calls.admitted(number);
       case Kind.FAILURE -> remoting.calls.failed(number, in, peer);
@@ -68,6 +66,15 @@ final class Receiver implements Inbound {
   @Override
   public void withdrawn(Listing listing) {
     listings.withdrawn(listing);
+  }
+
+  private void deliver(long id, Letter letter) {
+    letter.encoded(decoder);
+    if (remoting.refusing) {
+      target(id).refuse(letter, Reason.STOPPED, "node " + remoting.post.node() + " is closing");
+    } else {
+      target(id).deliver(letter);
+    }
   }
 
   private Target<?> target(long id) {

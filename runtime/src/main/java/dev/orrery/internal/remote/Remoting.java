@@ -23,6 +23,7 @@ public final class Remoting {
   final CallTable calls;
   final WatchTable watches;
   private final Registry registry;
+  volatile boolean refusing;
 
   public Remoting(Config config, Post post, Registry registry, Network network, Handles handles) {
     this.post = post;
@@ -53,6 +54,14 @@ public final class Remoting {
   /** How many calls and watches the tables hold. */
   public int entries() {
     return calls.size() + watches.size();
+  }
+
+  /**
+   * Makes dead letters of further messages from other nodes, which would keep this one from ever
+   * draining. Answers and terminations still pass, so services can finish their work.
+   */
+  public void refuseMessages() {
+    refusing = true;
   }
 
   /** Fails the calls that still wait for another node. */
