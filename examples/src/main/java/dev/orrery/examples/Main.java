@@ -2,6 +2,8 @@ package dev.orrery.examples;
 
 import dev.orrery.examples.bank.Bank;
 import dev.orrery.examples.chat.Chat;
+import dev.orrery.examples.ctl.Ctl;
+import dev.orrery.examples.node.ExampleNode;
 import dev.orrery.examples.pipeline.Pipeline;
 import java.io.PrintStream;
 import java.util.Arrays;
@@ -16,7 +18,10 @@ public final class Main {
           new Example(
               "pipeline",
               Pipeline::main,
-              "A word count of files, on channel threads of other nodes"));
+              "A word count of files, on channel threads of other nodes"),
+          new Example(
+              "node", ExampleNode::main, "One node of a cluster, set up by ORRERY_* variables"),
+          new Example("ctl", Ctl::main, "The console's command line"));
 
   private interface Program {
     void main(String[] args) throws Exception;

@@ -4,7 +4,8 @@ package dev.orrery.cluster.internal.link;
 public enum Lane {
   DIRECTORY(1),
   PLACEMENT(2),
-  ROSTER(3);
+  ROSTER(3),
+  INQUIRY(4);
 
   static final int PARCELS = 0;
 

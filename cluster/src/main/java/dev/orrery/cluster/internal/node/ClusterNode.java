@@ -42,6 +42,7 @@ import org.slf4j.LoggerFactory;
 public final class ClusterNode implements Cluster {
   private static final Logger LOG = LoggerFactory.getLogger(ClusterNode.class);
 
+  private final Inquiries inquiries = new Inquiries();
   private final List<Supplier<CompletionStage<?>>> handOvers = new CopyOnWriteArrayList<>();
   private final List<Supplier<Optional<String>>> objections = new CopyOnWriteArrayList<>();
   private final Config config;
@@ -105,6 +106,7 @@ public final class ClusterNode implements Cluster {
 
   /** Attaches the state machines that run on the links, before those are driven. */
   private void wire() {
+    links.attach(Lane.INQUIRY, inquiries);
     links.attach(Lane.ROSTER, roster);
     node.parts().placing.placeWith(placer);
     beforeLeaving(placer::leave);
@@ -163,6 +165,16 @@ public final class ClusterNode implements Cluster {
   /** Adds work that {@link #drain} starts and awaits. The stage must have its own deadline. */
   public void beforeLeaving(Supplier<CompletionStage<?>> handOver) {
     handOvers.add(handOver);
+  }
+
+  /** The console's questions to other members. */
+  public Inquiries inquiries() {
+    return inquiries;
+  }
+
+  /** Whether Hazelcast has shut down under this node, which only a restart mends. */
+  public boolean isBroken() {
+    return !links.isLeaving() && !membership.isRunning();
   }
 
   /** Adds a check for {@link #notReady}. It must not block. */

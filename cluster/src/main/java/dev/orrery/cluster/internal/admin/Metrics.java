@@ -1,0 +1,152 @@
+package dev.orrery.cluster.internal.admin;
+
+import dev.orrery.Reason;
+import dev.orrery.cluster.internal.link.LinkState;
+import dev.orrery.cluster.internal.link.LinkStats;
+import dev.orrery.cluster.internal.node.ClusterNode;
+import dev.orrery.cluster.internal.placement.PlacementView;
+import dev.orrery.cluster.internal.placement.PlacementView.UnitView;
+import dev.orrery.internal.message.CallCounts;
+import dev.orrery.internal.node.Parts;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import java.util.function.ToLongFunction;
+
+/** The node's own counters, read when Prometheus asks. No message pays for Micrometer. */
+final class Metrics {
+  private final PrometheusMeterRegistry registry =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+
+  /** The last figures of each link, so that the totals keep what a departed member added. */
+  private final Map<Long, LinkStats> links = new HashMap<>();
+
+  private final Map<String, Long> departed = new HashMap<>();
+  private final Map<String, ToLongFunction<LinkStats>> linkTotals = new HashMap<>();
+  private final ClusterNode cluster;
+  private final Census.Latest latest;
+  private Census census;
+  private PlacementView placement;
+
+  Metrics(ClusterNode cluster, Census.Latest latest) {
+    this.cluster = cluster;
+    this.latest = latest;
+    this.census = latest.get();
+    this.placement = cluster.placement();
+    addServices(cluster.node().parts());
+    addLinks();
+    addLeases();
+    new JvmMemoryMetrics().bindTo(registry);
+    new JvmThreadMetrics().bindTo(registry);
+    new ProcessorMetrics().bindTo(registry);
+    new UptimeMetrics().bindTo(registry);
+  }
+
+  /** The text format, version 0.0.4. */
+  synchronized String scrape() {
+    census = latest.get();
+    placement = cluster.placement();
+    Map<Long, LinkStats> gone = new HashMap<>(links);
+    links.clear();
+    cluster.links().stats().forEach(link -> links.put(link.member().id().incarnation(), link));
+    gone.keySet().removeAll(links.keySet());
+    for (LinkStats link : gone.values()) {
+      linkTotals.forEach(
+          (name, figure) -> departed.merge(name, figure.applyAsLong(link), Long::sum));
+    }
+    return registry.scrape();
+  }
+
+  private void addServices(Parts parts) {
+    gauge("ready", "1 if /readyz passes", () -> cluster.notReady().isEmpty() ? 1 : 0);
+    gauge("services", "Services and channels", () -> census.services());
+    gauge("services.stuck", "Handlers that are stuck", () -> cluster.node().stuck().size());
+    gauge("backlog", "Messages in all mailboxes", () -> census.backlog());
+    gauge("backlog.longest", "Messages in the fullest mailbox", () -> census.longestBacklog());
+    counter("messages", "Messages handled", parts.turns::handled);
+    for (Reason reason : Reason.values()) {
+      counter(
+          "dead.letters",
+          "Messages that were not handled",
+          () -> parts.post.deadLetters().count(reason),
+          "reason",
+          reason.name().toLowerCase(Locale.ROOT));
+    }
+    CallCounts calls = parts.post.callCounts();
+    counter("calls", "Asks and calls that have ended", calls::answered, "outcome", "answered");
+    counter("calls", "Asks and calls that have ended", calls::failed, "outcome", "failed");
+    gauge("calls.pending", "Asks and calls that have not ended", calls::pending);
+    gauge("timers.pending", "Timers and call timeouts", () -> parts.post.timers().pending());
+  }
+
+  private void addLinks() {
+    gauge("members", "Members that are up, this node included", () -> cluster.members().size());
+    gauge(
+        "links.down", "Members without a link", () -> sum(l -> l.state() == LinkState.UP ? 0 : 1));
+    gauge("link.queued.bytes", "Bytes waiting for a link", () -> sum(LinkStats::queuedBytes));
+    gauge(
+        "link.unacknowledged.bytes",
+        "Bytes sent and not acknowledged",
+        () -> sum(LinkStats::unacknowledgedBytes));
+    linkTotal("link.sent.bytes", "Bytes sent to other nodes", LinkStats::bytesSent);
+    linkTotal("link.received.bytes", "Bytes from other nodes", LinkStats::bytesReceived);
+    linkTotal("link.sent.messages", "Messages sent to other nodes", LinkStats::messagesSent);
+    linkTotal("link.received.messages", "Messages from other nodes", LinkStats::messagesReceived);
+    linkTotal("link.resends", "Frames that were sent again", LinkStats::resends);
+    linkTotal("link.epochs", "Times that a link has come up", LinkStats::epochs);
+    counter("link.refusals", "Input that was not understood", cluster.links()::refusals);
+  }
+
+  private void addLeases() {
+    gauge(
+        "leases",
+        "Singletons and shards held here",
+        () -> units(unit -> unit.leaseMillis() > 0 ? 1 : 0));
+    gauge(
+        "leases.vacant",
+        "Singletons and shards with no holder",
+        () -> units(unit -> unit.holder().isEmpty() ? 1 : 0));
+    gauge("entities", "Entities and singletons alive here", () -> units(UnitView::instances));
+    gauge("voters.absent", "Voters without a link", () -> placement.absentVoters().size());
+    counter("leases.acquired", "Leases won", () -> placement.counters().acquired());
+    counter("leases.handed.over", "Leases handed over", () -> placement.counters().handedOver());
+    counter("leases.lapsed", "Leases that ran out", () -> placement.counters().lapsed());
+  }
+
+  private long units(ToLongFunction<UnitView> figure) {
+    return placement.units().stream().mapToLong(figure).sum();
+  }
+
+  private long sum(ToLongFunction<LinkStats> figure) {
+    return links.values().stream().mapToLong(figure).sum();
+  }
+
+  private void linkTotal(String name, String help, ToLongFunction<LinkStats> figure) {
+    linkTotals.put(name, figure);
+    counter(name, help, () -> departed.getOrDefault(name, 0L) + sum(figure));
+  }
+
+  private void gauge(String name, String help, LongSupplier value, String... tags) {
+    Gauge.builder("orrery." + name, value::getAsLong)
+        .description(help)
+        .tags(tags)
+        .register(registry);
+  }
+
+  private void counter(String name, String help, LongSupplier value, String... tags) {
+    // Micrometer holds the first object weakly, so that is this one and not the supplier.
+    FunctionCounter.builder("orrery." + name, this, metrics -> (double) value.getAsLong())
+        .description(help)
+        .tags(tags)
+        .register(registry);
+  }
+}

@@ -1,0 +1,231 @@
+package dev.orrery.cluster.internal.ctl;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ScopeType;
+
+/** The console's commands. */
+@Command(
+    name = "ctl",
+    description = "Looks into a running cluster through one node's admin port.",
+    synopsisSubcommandLabel = "COMMAND",
+    sortOptions = false)
+public final class CtlCommand {
+  private static final String SERVICE = "A name, an id such as 12, or a handle such as n1/12.";
+  private static final Pattern HANDLE = Pattern.compile("(?:(.+)/)?(\\d{1,18})");
+
+  enum By {
+    BACKLOG,
+    BUSY
+  }
+
+  private final Connection connection;
+  private final CommandLine commandLine;
+
+  @Option(
+      names = {"-u", "--url"},
+      paramLabel = "URL",
+      scope = ScopeType.INHERIT,
+      description = {
+        "The admin port: a port, HOST:PORT or a URL.",
+        "Default: $ORRERY_ADMIN_PORT, or else 8558."
+      })
+  private @Nullable String url;
+
+  @Option(
+      names = {"-n", "--node"},
+      paramLabel = "NAME",
+      scope = ScopeType.INHERIT,
+      description = "The member to ask. Default: the one with that admin port.")
+  private @Nullable String node;
+
+  @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print JSON, for scripts.")
+  private boolean json;
+
+  @Option(
+      names = "--token",
+      paramLabel = "TOKEN",
+      scope = ScopeType.INHERIT,
+      description = "Default: $ORRERY_ADMIN_TOKEN, which other users cannot see.")
+  private @Nullable String token;
+
+  @Option(
+      names = "--token-file",
+      paramLabel = "FILE",
+      scope = ScopeType.INHERIT,
+      description = "Default: $ORRERY_ADMIN_TOKEN_FILE.")
+  private @Nullable Path tokenFile;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  private CtlCommand(Map<String, String> environment) {
+    connection = new Connection(environment);
+    commandLine = new CommandLine(this);
+  }
+
+  /** A command line for one execution. */
+  public static CommandLine commandLine(Map<String, String> environment) {
+    return new CtlCommand(environment)
+        .commandLine
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        // A service's name may start with @.
+        .setExpandAtFiles(false)
+        .setExecutionExceptionHandler(
+            (failure, command, parsed) -> {
+              if (!(failure instanceof CtlException)) {
+                throw failure;
+              }
+              command.getErr().println(Table.printable(String.valueOf(failure.getMessage())));
+              return ExitCode.SOFTWARE;
+            });
+  }
+
+  @Command(description = "List the members.")
+  void members() {
+    print(request("GET", "members", Map.of()), Display::members);
+  }
+
+  @Command(description = "List a node's services, a page at a time.")
+  void services(
+      @Parameters(
+              paramLabel = "TEXT",
+              arity = "0..1",
+              defaultValue = "",
+              description = "Only those with this in their name or protocol.")
+          String contains,
+      @Option(
+              names = "--after",
+              paramLabel = "ID",
+              defaultValue = "0",
+              description = "Start after this id.")
+          String after,
+      @Option(
+              names = "--limit",
+              paramLabel = "N",
+              defaultValue = "100",
+              description = "Up to 1000. Default: 100.")
+          String limit) {
+    Map<String, String> query = Map.of("contains", contains, "after", after, "limit", limit);
+    print(request("GET", "services", query), Display::services);
+  }
+
+  @Command(description = "List a node's busiest services.")
+  void top(
+      @Option(
+              names = "--by",
+              paramLabel = "backlog|busy",
+              defaultValue = "backlog",
+              description = "Default: backlog.")
+          By by,
+      @Option(
+              names = "--limit",
+              paramLabel = "N",
+              defaultValue = "20",
+              description = "Up to 1000. Default: 20.")
+          String limit) {
+    Map<String, String> query = Map.of("by", by.name().toLowerCase(Locale.ROOT), "limit", limit);
+    print(request("GET", "top", query), Display::services);
+  }
+
+  @Command(description = "Show a service's tasks and calls, and its stack if stuck.")
+  void service(@Parameters(paramLabel = "SERVICE", description = SERVICE) String service) {
+    print(request("GET", "service", identify(service)), Display::service);
+  }
+
+  @Command(
+      name = "dead-letters",
+      description = "Show a node's latest dead letters, and its totals.")
+  void deadLetters() {
+    print(request("GET", "dead-letters", Map.of()), Display::deadLetters);
+  }
+
+  @Command(description = "Show where singletons and shards are.")
+  void shards() {
+    print(request("GET", "shards", Map.of()), Display::shards);
+  }
+
+  @Command(description = "Stop a service. Needs the token.")
+  void stop(@Parameters(paramLabel = "SERVICE", description = SERVICE) String service) {
+    print(request("POST", "stop", identify(service)), Display::stopped);
+  }
+
+  @Command(description = "Make a node unready and move its shards. Needs the token.")
+  void drain(
+      @Parameters(paramLabel = "NODE", arity = "0..1", description = "The same as --node.")
+          @Nullable String member) {
+    JsonNode answer;
+    do {
+      // The node waits a while before each answer, and the hand-over has its own deadlines.
+      answer = request("POST", "drain", member == null ? Map.of() : Map.of("node", member));
+    } while (!answer.path("drained").asBoolean(true));
+    print(answer, Display::drained);
+  }
+
+  /**
+   * An entity's name, such as account/7, looks like a handle; only a member's name makes it one.
+   */
+  private Map<String, String> identify(String service) {
+    Matcher handle = HANDLE.matcher(service);
+    if (service.startsWith("name:")) {
+      return Map.of("name", service.substring("name:".length()));
+    } else if (handle.matches() && handle.group(1) == null) {
+      return Map.of("id", service);
+    } else if (handle.matches()
+        && request("GET", "members", Map.of()).findValuesAsText("name").contains(handle.group(1))) {
+      return Map.of("node", handle.group(1), "id", handle.group(2));
+    }
+    return Map.of("name", service);
+  }
+
+  private JsonNode request(String method, String topic, Map<String, String> parameters) {
+    Map<String, String> query = new HashMap<>(parameters);
+    if (node != null && !query.computeIfAbsent("node", key -> node).equals(node)) {
+      throw new CtlException("--node says " + node + ", but the command says " + query.get("node"));
+    }
+    return connection.client(url, token, tokenFile).request(method, topic, query);
+  }
+
+  private void print(JsonNode answer, BiConsumer<Display, JsonNode> forPeople) {
+    if (json) {
+      commandLine.getOut().println(ascii(answer));
+    } else {
+      forPeople.accept(new Display(commandLine.getOut()), answer);
+    }
+    commandLine.getOut().flush();
+  }
+
+  /** With escapes, so that it is right whatever the terminal's encoding. */
+  private static String ascii(JsonNode answer) {
+    try {
+      return JsonMapper.builder()
+          .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+          .enable(SerializationFeature.INDENT_OUTPUT)
+          .build()
+          .writeValueAsString(answer);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,193 @@
+package dev.orrery.cluster.internal.launcher;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
+import dev.orrery.Node;
+import dev.orrery.cluster.Launch;
+import dev.orrery.cluster.Launcher.Application;
+import dev.orrery.cluster.internal.admin.AdminServer;
+import dev.orrery.cluster.internal.admin.AdminSettings;
+import dev.orrery.cluster.internal.node.ClusterNode;
+import dev.orrery.internal.registry.Resident;
+import io.vertx.core.VertxOptions;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.ExitCode;
+
+/**
+ * The life of a launched node. One thread starts it and another stops it, so that the main thread
+ * can keep the deadline whatever the application does.
+ */
+final class NodeProcess implements Launch {
+  private static final Logger LOG = LoggerFactory.getLogger("dev.orrery.cluster.Launcher");
+
+  private final Config config;
+  private final StopSettings settings;
+  private final Application application;
+  private final Deque<AutoCloseable> steps = new ConcurrentLinkedDeque<>();
+
+  /** Completes with the exit status when something asks for the stop. */
+  private final CompletableFuture<Integer> asked = new CompletableFuture<>();
+
+  /** Completes with the exit status when the node has left, or the deadline has passed. */
+  private final CompletableFuture<Integer> ended = new CompletableFuture<>();
+
+  private volatile @Nullable ClusterNode cluster;
+  private volatile boolean started;
+  private volatile boolean closing;
+
+  NodeProcess(Config config, StopSettings settings, Application application) {
+    this.config = config;
+    this.settings = settings;
+    this.application = application;
+  }
+
+  /** Blocks until the process should end, and returns its exit status. */
+  int run(AdminSettings admin, Logs logs) {
+    Signals.on("TERM", () -> asked.complete(ExitCode.OK));
+    Signals.on("INT", () -> asked.complete(ExitCode.OK));
+    Signals.on("HUP", logs::reopen);
+    // For an application that calls System.exit.
+    Runtime.getRuntime().addShutdownHook(new Thread(this::stopAndWait, "orrery-exit"));
+    Thread starter = Thread.ofPlatform().name("orrery-start").start(() -> start(admin));
+    int status = asked.join();
+    Thread.ofPlatform().name("orrery-stop").start(() -> stop(starter, status));
+    int late = -1;
+    long timeoutMillis = settings.timeout().toMillis();
+    int outcome = ended.copy().completeOnTimeout(late, timeoutMillis, TimeUnit.MILLISECONDS).join();
+    if (outcome == late) {
+      reportLate();
+      ended.complete(ExitCode.SOFTWARE);
+    }
+    return ended.join();
+  }
+
+  @Override
+  public ClusterNode cluster() {
+    return Objects.requireNonNull(cluster);
+  }
+
+  @Override
+  public Node node() {
+    return cluster().node();
+  }
+
+  @Override
+  public Config config() {
+    return config;
+  }
+
+  @Override
+  public boolean isStopping() {
+    return asked.isDone() || cluster().links().isLeaving();
+  }
+
+  @Override
+  public void onStop(AutoCloseable step) {
+    steps.push(step);
+  }
+
+  private void start(AdminSettings adminSettings) {
+    try {
+      // First, so that probes are answered during a slow join. It ends with the process.
+      AdminServer admin = AdminServer.listen(adminSettings);
+      ClusterNode joined = ClusterNode.join(config, new VertxOptions());
+      cluster = joined;
+      joined.notReadyWhile(this::objection);
+      joined.node().beforeClose(this::closing);
+      admin.serve(joined);
+      application.start(this);
+      started = true;
+      LOG.info("Node {} has started; its console is at {}", node().name(), admin.url());
+    } catch (Throwable e) {
+      failed(e);
+    }
+  }
+
+  private void failed(Throwable e) {
+    if (asked.isDone()) {
+      LOG.debug("The start was cut short", e);
+    } else if (e instanceof ConfigException
+        || (e instanceof IllegalStateException && cluster == null)) {
+      // These say all there is to say, and a stack would bury it.
+      LOG.error("Cannot start: {}", e.getMessage());
+    } else {
+      LOG.error("Cannot start: {}", e.toString(), e);
+    }
+    asked.complete(e instanceof ConfigException ? ExitCode.USAGE : ExitCode.SOFTWARE);
+  }
+
+  private Optional<String> objection() {
+    if (asked.isDone()) {
+      return Optional.of("the node is stopping");
+    }
+    return started ? Optional.empty() : Optional.of("the application is starting");
+  }
+
+  private void stop(Thread starter, int status) {
+    try {
+      boolean serving = started && !closing;
+      if (!started) {
+        starter.interrupt();
+        // It may never end, if it is the one that called System.exit.
+        starter.join(settings.timeout().dividedBy(2));
+      }
+      ClusterNode joined = cluster;
+      if (joined != null) {
+        LOG.info("Node {} is stopping", joined.node().name());
+        if (serving) {
+          Thread.sleep(settings.unreadyDelay());
+        }
+        if (!closing) {
+          runSteps();
+        }
+        joined.close();
+      }
+      ended.complete(status);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** The node is closing, perhaps because the application closed it. */
+  private void closing() {
+    closing = true;
+    asked.complete(ExitCode.OK);
+    runSteps();
+  }
+
+  private void runSteps() {
+    for (AutoCloseable step; (step = steps.poll()) != null; ) {
+      try {
+        step.close();
+      } catch (Throwable e) {
+        LOG.error("A step given to onStop failed", e);
+      }
+    }
+  }
+
+  private void stopAndWait() {
+    asked.complete(ExitCode.OK);
+    ended.join();
+  }
+
+  private void reportLate() {
+    ClusterNode joined = cluster;
+    long backlog =
+        joined == null
+            ? 0
+            : joined.node().parts().registry.residents(0).mapToLong(Resident::backlog).sum();
+    LOG.error(
+        "The node has not left within {} ms (orrery.launcher.stop-timeout), and exits with {}"
+            + " messages in its mailboxes",
+        settings.timeout().toMillis(),
+        backlog);
+  }
+}
