@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.awaitility.Awaitility.await;
 
 import dev.orrery.CallException;
+import dev.orrery.Dispatcher;
 import dev.orrery.Handle;
 import dev.orrery.Key;
 import dev.orrery.Reason;
@@ -21,6 +22,8 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -65,7 +68,7 @@ class MembershipTest {
   }
 
   @Test
-  void leavingUnderLoadAccountsForEveryMessageAndEndsCalls(TestCluster cluster) {
+  void leavingDeliversWhatWasSentAndEndsCallsToTheNode(TestCluster cluster) {
     Set<Integer> handledHere = ConcurrentHashMap.newKeySet();
     Key<Numbered> here = Key.of("stays", Numbered.class);
     Key<Hang> hanging = Key.of("hangs", Hang.class);
@@ -92,6 +95,42 @@ class MembershipTest {
         .isInstanceOfSatisfying(
             CallException.class,
             failure -> assertThat(failure.reason()).isIn(Reason.UNREACHABLE, Reason.STOPPED));
+  }
+
+  @Test
+  void aNodeThatIsFloodedStillLeavesAtOnceAndEveryCallToItEnds(TestCluster cluster) {
+    Cluster guest = cluster.add("orrery.node.shutdown-timeout = 1d");
+    Key<Hang> key = Key.of("flooded", Hang.class);
+    AtomicInteger handled = new AtomicInteger();
+    Service<Hang> answering =
+        (context, message) -> {
+          // Slower than its callers, so that its mailbox is never empty.
+          context.sleep(Duration.ofMillis(2));
+          handled.incrementAndGet();
+          message.reply().complete("");
+        };
+    guest.node().spawn(Spec.of(Hang.class, () -> answering).on(Dispatcher.sequential()).named(key));
+    Handle<Hang> flooded = cluster.node(0).lookup(key);
+    List<CompletableFuture<String>> callers =
+        Stream.generate(() -> askUntilRefused(flooded)).limit(200).toList();
+    await().atMost(PATIENCE).until(() -> handled.get() > 200);
+
+    guest.close();
+
+    assertThat(callers)
+        .allSatisfy(
+            caller ->
+                assertThat(caller)
+                    .failsWithin(PATIENCE)
+                    .withThrowableThat()
+                    .withCauseInstanceOf(CallException.class));
+  }
+
+  private static CompletableFuture<String> askUntilRefused(Handle<Hang> service) {
+    return service
+        .ask(Hang::new, Duration.ofDays(1))
+        .toCompletableFuture()
+        .thenCompose(answer -> askUntilRefused(service));
   }
 
   private static void awaitKinds(List<MemberEvent> events, Member member, Kind... kinds) {

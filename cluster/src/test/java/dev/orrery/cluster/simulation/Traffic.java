@@ -47,11 +47,13 @@ public final class Traffic implements Scenario {
   private final Map<SimNode, Handle<Post>> sinks = new HashMap<>();
   private final Map<SimNode, List<Route>> routes = new HashMap<>();
   private final List<Ledger.Wait> watches = new ArrayList<>();
+  private LinkSettings bounds;
   private int names;
 
   @Override
   public void started(SimNode node) {
     processes.add(node);
+    bounds = LinkSettings.from(node.config());
     routes.put(node, new ArrayList<>());
     node.node()
         .onDeadLetter(
@@ -162,7 +164,6 @@ public final class Traffic implements Scenario {
   }
 
   private void checkBounds(SimNode node) {
-    LinkSettings bounds = LinkSettings.from(node.config());
     for (LinkStats link : node.links().stats()) {
       // The last frame and the last parcel may cross a bound, and replies ignore the outbox's.
       ledger.require(

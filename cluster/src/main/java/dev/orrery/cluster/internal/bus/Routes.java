@@ -1,5 +1,6 @@
 package dev.orrery.cluster.internal.bus;
 
+import com.hazelcast.cluster.MembershipEvent;
 import dev.orrery.cluster.internal.membership.Membership;
 import dev.orrery.cluster.internal.settings.Endpoint;
 import io.vertx.core.Completable;
@@ -9,8 +10,13 @@ import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.spi.cluster.NodeInfo;
 import io.vertx.core.spi.cluster.RegistrationInfo;
+import io.vertx.core.spi.cluster.RegistrationListener;
+import io.vertx.core.spi.cluster.RegistrationUpdateEvent;
 import io.vertx.spi.cluster.hazelcast.HazelcastClusterManager;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 
 /**
@@ -21,10 +27,14 @@ import java.util.function.Function;
  */
 final class Routes extends HazelcastClusterManager {
   private static final String PREFIX = "__orrery.link@";
+  private static final int POLL_MILLIS = 10;
+  private static final int LEAVE_POLLS = 300;
 
+  private final AtomicInteger cleanUps = new AtomicInteger();
   private final Promise<Context> busContext = Promise.promise();
   private final Membership membership;
   private final Runnable beforeListening;
+  private volatile boolean leaving;
   private volatile Function<Endpoint, Future<?>> dial = endpoint -> Future.succeededFuture();
 
   Routes(Membership membership, Runnable beforeListening) {
@@ -54,6 +64,44 @@ final class Routes extends HazelcastClusterManager {
           beforeListening.run();
           promise.complete(result, failure);
         });
+  }
+
+  @Override
+  public void memberRemoved(MembershipEvent event) {
+    if (!leaving) {
+      cleanUps.incrementAndGet();
+      super.memberRemoved(event);
+    }
+  }
+
+  /** Learns when the maps have been cleaned of a member, which nothing else tells. */
+  @Override
+  public void registrationListener(RegistrationListener bus) {
+    super.registrationListener(
+        new RegistrationListener() {
+          @Override
+          public void registrationsUpdated(RegistrationUpdateEvent event) {
+            bus.registrationsUpdated(event);
+          }
+
+          @Override
+          public void registrationsLost() {
+            cleanUps.updateAndGet(running -> Math.max(0, running - 1));
+            bus.registrationsLost();
+          }
+
+          @Override
+          public boolean wantsUpdatesFor(String address) {
+            return bus.wantsUpdatesFor(address);
+          }
+        });
+  }
+
+  /** Gives a clean-up a moment to end, since leaving interrupts it and then logs an error. */
+  @Override
+  public void leave(Completable<Void> promise) {
+    leaving = true;
+    leaveWithin(LEAVE_POLLS, promise);
   }
 
   /** The bus calls this on its own context, as soon as it listens. */
@@ -104,6 +152,15 @@ final class Routes extends HazelcastClusterManager {
       promise.succeed();
     } else {
       super.removeRegistration(address, info, promise);
+    }
+  }
+
+  private void leaveWithin(int polls, Completable<Void> promise) {
+    if (cleanUps.get() == 0 || polls == 0) {
+      super.leave(promise);
+    } else {
+      CompletableFuture.delayedExecutor(POLL_MILLIS, TimeUnit.MILLISECONDS, Runnable::run)
+          .execute(() -> leaveWithin(polls - 1, promise));
     }
   }
 

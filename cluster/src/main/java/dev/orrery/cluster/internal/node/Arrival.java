@@ -72,7 +72,7 @@ final class Arrival {
         settings.link().clusterName(),
         self.address(),
         self.bus(),
-        settings.tls().isPresent() ? " under TLS" : "");
+        settings.tls().isPresent() ? " under mutual TLS" : "");
     if (settings.seeds().size() > 1 && membership.members().size() == 1) {
       LOG.info(
           "Node {} is alone, as no other seed of {} answers yet. It keeps trying",
