@@ -96,7 +96,7 @@ public final class Lab implements AutoCloseable {
       Config config = ConfigFactory.parseString(launch.hocon()).withFallback(settings(node));
       Files.writeString(configFile, config.root().render(ConfigRenderOptions.concise()));
       Process process = children.start(new ProcessBuilder(command).redirectError(log.toFile()));
-      return new NodeProcess(node, process, log, directory.resolve(run + ".out"));
+      return new NodeProcess(node, run, process, log, directory.resolve(run + ".out"));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

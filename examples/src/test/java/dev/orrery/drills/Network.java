@@ -73,6 +73,10 @@ public final class Network {
   /** New connections to this host's bus port reach another of its ports instead. */
   public void divertBus(String host, int port) {
     rule(host, "divert", "nat hook prerouting", "tcp dport " + BUS_PORT + " redirect to :" + port);
+    // While any rule translates addresses, diverted connections stay so, even after heal.
+    namespace(host)
+        .nft(
+            "table ip kept { chain c { type nat hook prerouting priority 1; tcp dport 1 redirect; }; }");
   }
 
   /** Aborts the bus connections to and from this host, and returns how many there were. */
@@ -88,9 +92,19 @@ public final class Network {
         .orElse(0);
   }
 
+  /** Caps the kernel's buffers for each of this host's connections, in both directions. */
+  public void limitSocketBuffers(String host, int bytes) {
+    for (String setting : List.of("tcp_rmem", "tcp_wmem")) {
+      String write = "echo 4096 16384 %d > /proc/sys/net/ipv4/%s".formatted(bytes, setting);
+      namespace(host).run("sh", "-c", write);
+    }
+  }
+
   /** Ends every fault. */
   public void heal() {
-    hosts.values().forEach(host -> host.namespace().nft("flush ruleset"));
+    hosts
+        .values()
+        .forEach(host -> host.namespace().nft("add table ip faults; delete table ip faults"));
   }
 
   private List<String> busConnections(String host, String option) {

@@ -22,6 +22,7 @@ public final class NodeProcess {
   public static final Duration PATIENCE = Duration.ofSeconds(90);
 
   private final String name;
+  private final String run;
   private final Process process;
   private final Path log;
   private final PrintWriter transcript;
@@ -31,8 +32,10 @@ public final class NodeProcess {
   private final Thread reader;
   private boolean ended;
 
-  NodeProcess(String name, Process process, Path log, Path transcriptFile) throws IOException {
+  NodeProcess(String name, String run, Process process, Path log, Path transcriptFile)
+      throws IOException {
     this.name = name;
+    this.run = run;
     this.process = process;
     this.log = log;
     transcript = new PrintWriter(Files.newBufferedWriter(transcriptFile), true);
@@ -43,6 +46,11 @@ public final class NodeProcess {
   /** The name of its node and its host. */
   public String name() {
     return name;
+  }
+
+  /** Its name and which start of that name it is, such as "a-2". Its files are called so. */
+  public String run() {
+    return run;
   }
 
   /** Waits until its main class has called {@link Commands#serve}. */
