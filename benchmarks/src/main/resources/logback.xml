@@ -7,6 +7,8 @@
       <pattern>%d{HH:mm:ss.SSS} %level %logger %msg%n</pattern>
     </encoder>
   </appender>
+  <!-- Reports an error when the other process ends. -->
+  <logger name="io.vertx.core.net.impl.ConnectionBase" level="OFF"/>
   <root level="${LOG_LEVEL:-ERROR}">
     <appender-ref ref="console"/>
   </root>

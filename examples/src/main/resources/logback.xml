@@ -13,6 +13,8 @@
   <!-- These warn of every connection that ends. Orrery says itself which member or link it lost. -->
   <logger name="com.hazelcast" level="${LIBRARY_LOG_LEVEL:-ERROR}"/>
   <logger name="io.vertx.core.eventbus" level="${LIBRARY_LOG_LEVEL:-ERROR}"/>
+  <logger name="io.vertx.core.net.impl.ConnectionBase" level="${LIBRARY_LOG_LEVEL:-OFF}"/>
+  <logger name="io.vertx.spi.cluster.hazelcast" level="${LIBRARY_LOG_LEVEL:-OFF}"/>
 
   <root level="${LIBRARY_LOG_LEVEL:-WARN}">
     <appender-ref ref="console"/>

@@ -16,6 +16,7 @@ public final class Jvm implements AutoCloseable {
   private static final Duration EXIT_LIMIT = Duration.ofSeconds(20);
 
   private final Process process;
+  private volatile boolean closed;
 
   private Jvm(List<String> flags, Redirect output, Class<?> main, List<?> args) throws IOException {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
@@ -34,9 +35,20 @@ public final class Jvm implements AutoCloseable {
     return new Jvm(flags, Redirect.PIPE, main, args);
   }
 
-  /** Starts the other end of a remote workload, with the flags of this JVM. */
+  /**
+   * Starts the other end of a remote workload, with the flags of this JVM, which fails if it does.
+   */
   public static Jvm peer(Class<?> main, List<?> args) throws IOException {
-    return new Jvm(ownFlags(), Redirect.INHERIT, main, args);
+    var peer = new Jvm(ownFlags(), Redirect.INHERIT, main, args);
+    var unused = peer.process.onExit().thenRun(peer::exitUnlessClosed);
+    return peer;
+  }
+
+  private void exitUnlessClosed() {
+    if (!closed) {
+      System.err.println("The other process ended with exit code " + process.exitValue());
+      System.exit(1);
+    }
   }
 
   /** The flags that this JVM was started with. */
@@ -80,6 +92,7 @@ public final class Jvm implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
+    closed = true;
     process.getOutputStream().close();
     process
         .onExit()

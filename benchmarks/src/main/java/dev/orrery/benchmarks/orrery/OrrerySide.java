@@ -4,17 +4,26 @@ import dev.orrery.Node;
 import dev.orrery.benchmarks.load.Calls;
 import dev.orrery.benchmarks.load.Counting;
 import dev.orrery.benchmarks.load.Idle;
+import dev.orrery.benchmarks.load.Latency;
+import dev.orrery.benchmarks.load.Order;
 import dev.orrery.benchmarks.load.Relay;
 import dev.orrery.benchmarks.load.Timing;
 import dev.orrery.benchmarks.load.Tree;
+import dev.orrery.benchmarks.load.Window;
+import dev.orrery.benchmarks.measure.Certificate;
 import dev.orrery.benchmarks.measure.Meter;
+import dev.orrery.benchmarks.measure.Postgres;
+import dev.orrery.benchmarks.measure.Scratch;
 import dev.orrery.benchmarks.measure.Side;
 import dev.orrery.benchmarks.measure.Workload;
 import java.io.IOException;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Orrery. Its nodes end with the JVM, as Pekko's systems do. */
 public final class OrrerySide implements Side {
+  private @Nullable OrreryPair members;
+
   /** Starts nothing until it runs a workload. */
   public OrrerySide() {}
 
@@ -33,8 +42,17 @@ public final class OrrerySide implements Side {
       case TIMER_LATENESS -> Timing.lateness(meter, timekeeper());
       case IDLE_ACTOR -> Sleeper.measureHeap(meter, Node.start());
       case IDLE_NODE -> Idle.cpuAndThreads(meter, Calls.batch(Caller.withCallees(Node.start(), 8)));
+      case REMOTE_STREAM -> members().stream(meter, OrreryServer.PAYLOADS, Window::payload);
+      case REMOTE_RECORDS -> members().stream(meter, OrreryServer.ORDERS, Order::numbered);
+      case REMOTE_STREAM_TLS -> streamOverTls(meter);
+      case REMOTE_ROUND_TRIP -> Calls.measureFirst(meter, members().callers());
+      case REMOTE_LATENCY -> Latency.measure(meter, members().asker());
+      case ENTITY_CALLS -> Calls.measure(meter, members().entityCallers());
+      case IDLE_MEMBER -> Idle.cpuAndThreads(meter, Calls.batch(members().callers()));
+      case DURABLE_SQLITE -> Appender.measureSqlite(meter);
+      case DURABLE_POSTGRES -> Appender.measurePostgres(meter, Postgres.url().orElseThrow());
+      case CLUSTER_START -> ClusterStart.measure(meter);
       case SCALE -> Scale.measure(meter);
-      default -> throw new UnsupportedOperationException(workload + " is not written yet");
     }
   }
 
@@ -42,6 +60,24 @@ public final class OrrerySide implements Side {
     return Node.start().spawn(Timing.class, Timekeeper::new)::tell;
   }
 
+  private static void streamOverTls(Meter meter) throws Exception {
+    try (var files = Scratch.create();
+        var secured = new OrreryPair(Certificate.create(files.folder()))) {
+      secured.stream(meter, OrreryServer.PAYLOADS, Window::payload);
+    }
+  }
+
+  private OrreryPair members() throws IOException {
+    if (members == null) {
+      members = new OrreryPair(null);
+    }
+    return members;
+  }
+
   @Override
-  public void close() throws IOException {}
+  public void close() throws IOException {
+    if (members != null) {
+      members.close();
+    }
+  }
 }

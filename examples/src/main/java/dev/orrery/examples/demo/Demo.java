@@ -1,0 +1,52 @@
+package dev.orrery.examples.demo;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.orrery.examples.siblings.Loopback;
+import dev.orrery.examples.siblings.Siblings;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** Starts two {@link Planet}s and the {@link Tour}, each a JVM, and ends as the tour does. */
+public final class Demo {
+  private Demo() {}
+
+  /** Exits with 0 only if every check of the tour held. */
+  public static void main(String[] args) throws IOException, InterruptedException {
+    if (args.length > 0) {
+      System.err.println("Usage: examples/run demo\nIt takes no arguments.");
+      System.exit(2);
+    }
+    Path folder = Files.createTempDirectory("orrery-demo");
+    var siblings = new Siblings("-Xmx512m", "-XX:+UseSerialGC");
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(siblings, folder)));
+
+    Config shared =
+        ConfigFactory.parseMap(
+            Map.of(
+                "orrery.durable.url", "jdbc:sqlite:" + folder.resolve("journal.db").toUri(),
+                // The driver unpacks a library, which a killed process cannot delete.
+                "org.sqlite.tmpdir", folder.toString(),
+                // The tour itself says what the nodes would warn of: that one of them has died.
+                "LOG_LEVEL", System.getenv().getOrDefault("LOG_LEVEL", "ERROR")));
+    List<Config> nodes = Loopback.cluster("earth", "mars", "venus");
+
+    System.out.println("Starting three JVMs: earth, mars and venus. You are on earth.");
+    siblings.start(Planet.class, nodes.get(1).withFallback(shared));
+    siblings.start(Planet.class, nodes.get(2).withFallback(shared));
+    System.exit(siblings.start(Tour.class, nodes.get(0).withFallback(shared)).waitFor());
+  }
+
+  private static void cleanUp(Siblings siblings, Path folder) {
+    siblings.close();
+    File[] files = folder.toFile().listFiles();
+    for (File file : files == null ? new File[0] : files) {
+      file.delete();
+    }
+    folder.toFile().delete();
+  }
+}
