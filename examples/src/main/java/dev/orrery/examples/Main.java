@@ -3,6 +3,7 @@ package dev.orrery.examples;
 import dev.orrery.examples.bank.Bank;
 import dev.orrery.examples.chat.Chat;
 import dev.orrery.examples.ctl.Ctl;
+import dev.orrery.examples.demo.Demo;
 import dev.orrery.examples.node.ExampleNode;
 import dev.orrery.examples.pipeline.Pipeline;
 import java.io.PrintStream;
@@ -13,6 +14,8 @@ import java.util.List;
 public final class Main {
   private static final List<Example> EXAMPLES =
       List.of(
+          new Example(
+              "demo", Demo::main, "A tour of a three-node cluster that checks what it shows"),
           new Example("bank", Bank::main, "Durable accounts and transfers behind an HTTP API"),
           new Example("chat", Chat::main, "Rooms that span two nodes, for nc and browsers"),
           new Example(
