@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.Dispatcher;
 import dev.orrery.Handle;
+import dev.orrery.Hosting;
 import dev.orrery.Key;
 import dev.orrery.Reply;
 import dev.orrery.Service;
@@ -19,6 +20,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -99,6 +101,22 @@ class TestNodeTest {
 
       assertThat(buyer.drain()).containsExactly(price);
     }
+  }
+
+  @Test
+  void itHostsSingletonsAndEntities() {
+    Probe<String> heard = node.probe(String.class);
+    Function<String, Spec<String>> echo =
+        id -> Spec.of(String.class, () -> (context, text) -> heard.handle().tell(id + text));
+    Key<String> one = Key.of("one", String.class);
+    Key<String> many = Key.of("many", String.class);
+    node.singleton(one, echo.apply("only"), Hosting.anywhere());
+    node.entities(many, echo, Hosting.anywhere());
+
+    node.lookup(one).tell("!");
+    node.entities(many).get("ada").tell("?");
+
+    assertThat(heard.drain()).containsExactlyInAnyOrder("only!", "ada?");
   }
 
   @Test
