@@ -3,6 +3,7 @@ package dev.orrery.benchmarks.orrery;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.Handle;
+import dev.orrery.Hosting;
 import dev.orrery.Key;
 import dev.orrery.Node;
 import dev.orrery.Spec;
@@ -39,6 +40,7 @@ final class OrreryServer {
     Node node = cluster.node();
     spawnSink(node, PAYLOADS, Tally::count);
     spawnSink(node, ORDERS, Tally::count);
+    cluster.entities(ENTITY, id -> Next.CALLEE, Hosting.anywhere());
     node.spawn(Next.CALLEE.named(CALLEE));
     node.awaitTermination();
   }

@@ -4,12 +4,12 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.examples.siblings.Loopback;
 import dev.orrery.examples.siblings.Siblings;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Starts two {@link Planet}s and the {@link Tour}, each a JVM, and ends as the tour does. */
 public final class Demo {
@@ -43,10 +43,13 @@ public final class Demo {
 
   private static void cleanUp(Siblings siblings, Path folder) {
     siblings.close();
-    File[] files = folder.toFile().listFiles();
-    for (File file : files == null ? new File[0] : files) {
-      file.delete();
+    try (Stream<Path> files = Files.list(folder)) {
+      for (Path file : files.toList()) {
+        Files.delete(file);
+      }
+      Files.delete(folder);
+    } catch (IOException e) {
+      System.err.println("Could not delete " + folder + ": " + e);
     }
-    folder.toFile().delete();
   }
 }

@@ -9,6 +9,7 @@ import dev.orrery.Reason;
 import dev.orrery.Terminated;
 import dev.orrery.cluster.Cluster;
 import dev.orrery.cluster.MemberEvent;
+import dev.orrery.examples.demo.Account.Statement;
 import dev.orrery.examples.demo.Greeter.Greeting;
 import dev.orrery.examples.demo.Inspector.Findings;
 import java.time.Duration;
@@ -36,7 +37,9 @@ final class Tour {
       tour.callByName();
       tour.streamMessages();
       tour.setTimer();
-      tour.kill("mars");
+      Statement before = tour.depositMoney();
+      tour.kill(before.node());
+      tour.showBalance(before);
       say("%nEvery check held.");
     }
   }
@@ -98,9 +101,25 @@ final class Tour {
     check(took.compareTo(delay) >= 0, "a timer never fires early");
   }
 
+  private Statement depositMoney() {
+    say(
+        "%n5. A durable entity starts with its first message (a new cluster first waits out one lease)");
+    account().call(Account.deposit(30), PATIENCE);
+    Statement statement = account().call(Account.deposit(12), PATIENCE);
+    say(
+        "   deposited 30 and 12; the account is on %s and holds %d",
+        statement.node(), statement.balance());
+    check(statement.balance() == 42, "both deposits count");
+    return statement;
+  }
+
+  private Handle<Account.Message> account() {
+    return node.entities(Account.KEY).get("savings");
+  }
+
   private void kill(String planet) throws Exception {
     say(
-        "%n5. %s is killed, while earth watches its alarm and awaits an answer due in an hour",
+        "%n6. %s is killed, while earth watches its alarm and awaits an answer due in an hour",
         planet);
     Handle<Alarm.Message> alarm = node.lookup(Alarm.on(planet));
     var watcher = new Watcher(alarm, new CompletableFuture<>());
@@ -120,6 +139,17 @@ final class Tour {
     Reason failed = failure instanceof CallException call ? call.reason() : null;
     say("   after %.2f s the call has failed: %s", secondsSince(start), failed);
     check(told == Reason.UNREACHABLE && failed == Reason.UNREACHABLE, "both learn the reason");
+  }
+
+  private void showBalance(Statement before) {
+    say("%n7. The entity moves, once the dead node's lease has run out");
+    long start = System.nanoTime();
+    Statement after = account().call(Account.Show::new, PATIENCE);
+    say(
+        "   after %.1f s the same handle answers from %s, and the account still holds %d",
+        secondsSince(start), after.node(), after.balance());
+    check(after.balance() == before.balance(), "the balance survives");
+    check(!after.node().equals(before.node()), "another node takes over");
   }
 
   private static double secondsSince(long nanoTime) {
