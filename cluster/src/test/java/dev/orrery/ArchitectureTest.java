@@ -5,29 +5,33 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
+import dev.orrery.cluster.Cluster;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
+import java.net.URL;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The layout of the runtime and the cluster: what is public, and which way imports point. */
 class ArchitectureTest {
+  private static final JavaClasses RUNTIME =
+      new ClassFileImporter().importUrl(moduleOf(Node.class));
   private static final JavaClasses CLASSES =
-      new ClassFileImporter()
-          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-          .importPackages("dev.orrery");
+      new ClassFileImporter().importUrls(List.of(moduleOf(Node.class), moduleOf(Cluster.class)));
 
   /** Each may use only those after it. */
   private static final List<String> CLUSTER_LAYERS =
       List.of("launcher", "admin", "placement", "directory", "link", "membership");
+
+  private static URL moduleOf(Class<?> type) {
+    return type.getProtectionDomain().getCodeSource().getLocation();
+  }
 
   private static String layer(String name) {
     return "dev.orrery.cluster.internal." + name + "..";
@@ -35,17 +39,11 @@ class ArchitectureTest {
 
   @Test
   void theRuntimeKnowsNothingOfHazelcastOrTheCluster() {
-    String runtime = Node.class.getProtectionDomain().getCodeSource().getLocation().getPath();
-
     noClasses()
-        .that(
-            DescribedPredicate.<JavaClass>describe(
-                "are in the runtime",
-                type -> type.getSource().orElseThrow().getUri().toString().contains(runtime)))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("com.hazelcast..", "io.vertx.spi.cluster..", "dev.orrery.cluster..")
-        .check(CLASSES);
+        .check(RUNTIME);
   }
 
   @Test
