@@ -80,8 +80,7 @@ final class History<E, S> {
     } catch (SQLException e) {
       failure =
           new JournalException.NotRecovered(
-              stream + " cannot recover until the journal's database answers: " + e.getMessage(),
-              e);
+              stream + " cannot recover until the journal's database answers: " + e.getMessage());
       throw failure;
     }
   }

@@ -43,12 +43,13 @@ public sealed class JournalException extends RuntimeException {
 
   // Supervision tells failures apart only by their class, so a service's own have one each.
 
-  /** The service could not read its events. */
+  /** The service could not read its events. It is logged for every message, so it is brief. */
   static final class NotRecovered extends JournalException {
     private static final long serialVersionUID = 1;
 
-    NotRecovered(String message, Throwable cause) {
-      super(Kind.UNAVAILABLE, false, message, cause);
+    NotRecovered(String message) {
+      super(Kind.UNAVAILABLE, false, message, null);
+      setStackTrace(new StackTraceElement[0]);
     }
   }
 

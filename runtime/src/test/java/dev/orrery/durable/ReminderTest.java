@@ -5,11 +5,13 @@ import static dev.orrery.durable.Tally.run;
 import static dev.orrery.durable.Tally.total;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.Handle;
+import dev.orrery.Hosting;
 import dev.orrery.Registration;
 import dev.orrery.durable.Tally.Added;
 import dev.orrery.durable.Tally.Event;
@@ -116,6 +118,27 @@ class ReminderTest extends OnEachDatabase {
     leaving.close();
     node.advance(ofSeconds(5).plusMillis(1));
     assertThat(reminded.next()).isEqualTo("orphan");
+  }
+
+  @Test
+  void aReminderStartsAnEntityThatWasPassivated() {
+    Journal journal = open();
+    journal.deliverReminders(node, Tally.TYPE, node.entities(Tally.KEY)::get, this::report);
+    class Announcing extends Tally.Service {
+      @Override
+      public void onStop(DurableContext<Tally, Event, Tally.Sum> context) {
+        reminded.handle().tell("stopped");
+      }
+    }
+    Handle<Tally> entity =
+        node.entities(
+                Tally.KEY,
+                id -> journal.spec(Tally.TYPE, id, Announcing::new),
+                Hosting.anywhere().passivation(ofMinutes(10)))
+            .get("a");
+    commit(entity, changes -> changes.remind("wake", ofMinutes(50), ofDays(1)));
+    node.advance(ofMinutes(51));
+    assertThat(reminded.drain()).containsExactly("stopped", "wake");
   }
 
   @Test

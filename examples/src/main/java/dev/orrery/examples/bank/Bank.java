@@ -8,15 +8,27 @@ import dev.orrery.Hosting;
 import dev.orrery.Node;
 import dev.orrery.Spec;
 import dev.orrery.Supervision;
-import dev.orrery.cluster.Cluster;
+import dev.orrery.cluster.Launch;
+import dev.orrery.cluster.Launcher;
 import dev.orrery.durable.Journal;
 import dev.orrery.durable.JournalException;
+import io.vertx.core.http.HttpServer;
 import java.time.Duration;
 
 /** Starts one node of the bank. Its settings are in {@code bank.conf}. */
 public final class Bank {
-  private static final String WELCOME =
-      """
+  private static final Duration LAST_REQUESTS = Duration.ofSeconds(10);
+
+  private Bank() {}
+
+  /** Runs the bank until the process is told to end: alone, or in the configured cluster. */
+  public static void main(String[] args) {
+    Launcher.run(args, launch -> welcome(start(launch)));
+  }
+
+  private static void welcome(String url) {
+    System.out.printf(
+        """
       The bank is open at %1$s. Try:
 
         curl -X PUT %1$s/accounts/ada -d '{"balance": 100}'
@@ -27,47 +39,38 @@ public final class Bank {
 
       Send the transfer twice, and the money moves once. Stop the bank with Ctrl-C or kill -9,
       start it again, and the money is still there.
-      """;
-
-  private Bank() {}
-
-  /**
-   * Runs the bank until the process is told to end: alone, or in the cluster that is configured.
-   */
-  public static void main(String[] args) throws InterruptedException {
-    if (args.length > 0) {
-      System.err.println("The bank takes no arguments. Its settings are in docs/bank.md.");
-      System.exit(2);
-    }
-    Config config = ConfigFactory.load();
-    try (Cluster cluster = Cluster.join(config)) {
-      Runtime.getRuntime().addShutdownHook(new Thread(cluster::close));
-      System.out.printf(WELCOME, start(cluster, config));
-      cluster.node().awaitTermination();
-    } catch (JournalException | ConfigException | IllegalStateException e) {
-      System.err.println(e.getMessage());
-      System.exit(1);
-    }
+      """,
+        url);
   }
 
-  /**
-   * Hosts the bank and serves its API until the cluster's node closes.
-   *
-   * @return the address of the API
-   * @throws JournalException if the database cannot be opened
-   * @throws IllegalStateException if the port cannot be bound
-   */
-  public static String start(Cluster cluster, Config config) {
+  /** Hosts the bank and serves its API until the node stops. Returns the address of the API. */
+  static String start(Launch launch) {
     Config bank =
-        config.withFallback(ConfigFactory.parseResources("bank.conf")).resolve().getConfig("bank");
-    Node node = cluster.node();
+        launch
+            .config()
+            .withFallback(ConfigFactory.parseResources("bank.conf"))
+            .resolve()
+            .getConfig("bank");
+    Node node = launch.node();
     Journal journal =
-        Journal.open(bank.getConfig("database").atPath("orrery.durable").withFallback(config));
+        open(bank.getConfig("database").atPath("orrery.durable").withFallback(launch.config()));
     Thread.startVirtualThread(() -> closeAfter(node, journal));
     host(node, journal);
+
     String host = bank.getString("http.host");
-    BankServer server = new BankServer(new BankApi(new Teller(node)));
-    return "http://" + host + ":" + server.listen(node.vertx(), host, bank.getInt("http.port"));
+    HttpServer server =
+        new BankServer(new BankApi(new Teller(node)), launch::isStopping)
+            .listen(node.vertx(), host, bank.getInt("http.port"));
+    launch.onStop(() -> server.shutdown(LAST_REQUESTS).await());
+    return "http://" + host + ":" + server.actualPort();
+  }
+
+  private static Journal open(Config config) {
+    try {
+      return Journal.open(config);
+    } catch (JournalException e) {
+      throw new ConfigException.Generic(e.getMessage() + " (see BANK_JDBC_URL)", e);
+    }
   }
 
   static void host(Node node, Journal journal) {

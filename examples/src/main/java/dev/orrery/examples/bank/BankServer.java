@@ -1,11 +1,14 @@
 package dev.orrery.examples.bank;
 
+import com.typesafe.config.ConfigException;
 import dev.orrery.examples.bank.BankApi.Response;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerRequest;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Semaphore;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -16,29 +19,25 @@ final class BankServer {
   private static final int MAX_REQUESTS = 1024;
 
   private final BankApi api;
+  private final BooleanSupplier stopping;
   private final Semaphore requests = new Semaphore(MAX_REQUESTS);
 
-  BankServer(BankApi api) {
+  BankServer(BankApi api, BooleanSupplier stopping) {
     this.api = api;
+    this.stopping = stopping;
   }
 
-  /** Returns the port, which is a free one if 0 was asked for. */
-  int listen(Vertx vertx, String host, int port) {
-    try {
-      return vertx
-          .createHttpServer()
-          .requestHandler(this::read)
-          .listen(port, host)
-          .toCompletionStage()
-          .toCompletableFuture()
-          .join()
-          .actualPort();
-    } catch (CompletionException e) {
-      throw new IllegalStateException(
-          "The bank cannot listen on %s:%d (%s); set BANK_HTTP_HOST or BANK_HTTP_PORT"
-              .formatted(host, port, e.getMessage()),
-          e);
-    }
+  HttpServer listen(Vertx vertx, String host, int port) {
+    String problem = "The bank cannot listen on %s:%d: %s (see BANK_HTTP_HOST and BANK_HTTP_PORT)";
+    return vertx
+        .createHttpServer()
+        .requestHandler(this::read)
+        .listen(port, host)
+        .recover(
+            e ->
+                Future.failedFuture(
+                    new ConfigException.Generic(problem.formatted(host, port, e.getMessage()), e)))
+        .await();
   }
 
   private void read(HttpServerRequest request) {
@@ -71,7 +70,11 @@ final class BankServer {
     }
   }
 
-  private static void send(HttpServerRequest request, Response response) {
+  private void send(HttpServerRequest request, Response response) {
+    if (stopping.getAsBoolean()) {
+      // The client's next request then goes to another node, and never meets a closing socket.
+      request.response().putHeader("Connection", "close");
+    }
     request
         .response()
         .setStatusCode(response.status())

@@ -62,7 +62,7 @@ class BankDrill {
       awaitProgress(a, b, c);
 
       b.terminate();
-      b.awaitExit();
+      assertThat(b.awaitExit()).isZero();
       b = go(lab.start("b", launch).awaitReady());
       awaitProgress(a, b, c);
 

@@ -39,8 +39,8 @@ class BankTest {
 
   private String serve(Node node) throws Exception {
     Bank.host(node, journal);
-    int port = new BankServer(new BankApi(new Teller(node))).listen(node.vertx(), "127.0.0.1", 0);
-    String url = "http://127.0.0.1:" + port;
+    var server = new BankServer(new BankApi(new Teller(node)), () -> false);
+    String url = "http://127.0.0.1:" + server.listen(node.vertx(), "127.0.0.1", 0).actualPort();
     assertThat(client.put(url + "/accounts/ada", "{\"balance\": 100}").status()).isEqualTo(200);
     assertThat(client.put(url + "/accounts/bob", "{\"balance\": 0}").status()).isEqualTo(200);
     return url;

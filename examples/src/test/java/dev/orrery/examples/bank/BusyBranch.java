@@ -1,7 +1,6 @@
 package dev.orrery.examples.bank;
 
-import com.typesafe.config.ConfigFactory;
-import dev.orrery.cluster.Cluster;
+import dev.orrery.cluster.Launcher;
 import dev.orrery.drills.Commands;
 import java.io.IOException;
 import java.time.Duration;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
@@ -31,9 +31,9 @@ final class BusyBranch {
   }
 
   public static void main(String[] args) throws IOException {
-    Cluster cluster = Cluster.join();
-    Runtime.getRuntime().addShutdownHook(new Thread(cluster::close));
-    Commands.serve(new BusyBranch(Bank.start(cluster, ConfigFactory.load()))::obey);
+    CompletableFuture<String> url = new CompletableFuture<>();
+    Thread.ofPlatform().start(() -> Launcher.run(args, launch -> url.complete(Bank.start(launch))));
+    Commands.serve(new BusyBranch(url.join())::obey);
   }
 
   private Object obey(List<String> words) throws Exception {
