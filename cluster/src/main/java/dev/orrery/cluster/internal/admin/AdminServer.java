@@ -23,6 +23,9 @@ public final class AdminServer implements AdminPort {
   private static final Logger LOG = LoggerFactory.getLogger(AdminServer.class);
   private static final int IDLE_SECONDS = 60;
 
+  /** Room for the longest name, at nine bytes a character once it is escaped. */
+  private static final int MAX_REQUEST_LINE = 19_000;
+
   private final Vertx vertx;
   private final Routes routes;
   private final Endpoint endpoint;
@@ -66,10 +69,7 @@ public final class AdminServer implements AdminPort {
     try {
       HttpServer server =
           vertx
-              .createHttpServer(
-                  new HttpServerOptions()
-                      .setHttp2ClearTextEnabled(false)
-                      .setIdleTimeout(IDLE_SECONDS))
+              .createHttpServer(options())
               .requestHandler(routes.router(vertx))
               .listen(bind.getPort(), host.getHostAddress())
               .toCompletionStage()
@@ -84,6 +84,13 @@ public final class AdminServer implements AdminPort {
               .formatted(new Endpoint(host.getHostAddress(), bind.getPort()), e.getCause()),
           e);
     }
+  }
+
+  static HttpServerOptions options() {
+    return new HttpServerOptions()
+        .setHttp2ClearTextEnabled(false)
+        .setIdleTimeout(IDLE_SECONDS)
+        .setMaxInitialLineLength(MAX_REQUEST_LINE);
   }
 
   /** Begins to answer for the node. */

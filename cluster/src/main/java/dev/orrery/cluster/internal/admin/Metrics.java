@@ -6,6 +6,7 @@ import dev.orrery.cluster.internal.link.LinkStats;
 import dev.orrery.cluster.internal.node.ClusterNode;
 import dev.orrery.cluster.internal.placement.PlacementView;
 import dev.orrery.cluster.internal.placement.PlacementView.UnitView;
+import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.message.CallCounts;
 import dev.orrery.internal.node.Parts;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -16,25 +17,33 @@ import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.SequencedMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
 
 /** The node's own counters, read when Prometheus asks. No message pays for Micrometer. */
 final class Metrics {
+  private static final int LINKS_REMEMBERED = 4096;
+
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
 
-  /** The last figures of each link, so that the totals keep what a departed member added. */
-  private final Map<Long, LinkStats> links = new HashMap<>();
+  /** What each link had counted at the last scrape. A link that was down may come back. */
+  private final SequencedMap<NodeId, LinkStats> counted = new LinkedHashMap<>();
 
-  private final Map<String, Long> departed = new HashMap<>();
-  private final Map<String, ToLongFunction<LinkStats>> linkTotals = new HashMap<>();
+  /** Totals over all links, which keep what a departed member added. */
+  private final Map<ToLongFunction<LinkStats>, AtomicLong> linkTotals = new LinkedHashMap<>();
+
   private final ClusterNode cluster;
   private final Census.Latest latest;
   private Census census;
+  private List<LinkStats> links = List.of();
+  private long handled;
   private PlacementView placement;
 
   Metrics(ClusterNode cluster, Census.Latest latest) {
@@ -55,15 +64,25 @@ final class Metrics {
   synchronized String scrape() {
     census = latest.get();
     placement = cluster.placement();
-    Map<Long, LinkStats> gone = new HashMap<>(links);
-    links.clear();
-    cluster.links().stats().forEach(link -> links.put(link.member().id().incarnation(), link));
-    gone.keySet().removeAll(links.keySet());
-    for (LinkStats link : gone.values()) {
-      linkTotals.forEach(
-          (name, figure) -> departed.merge(name, figure.applyAsLong(link), Long::sum));
-    }
+    // The sum dips while a turn ends, and Prometheus would take that for a restart.
+    handled = Math.max(handled, cluster.node().parts().turns.handled());
+    links = cluster.links().stats();
+    links.forEach(this::count);
     return registry.scrape();
+  }
+
+  private void count(LinkStats link) {
+    LinkStats before = counted.get(link.member().id());
+    counted.putLast(link.member().id(), link);
+    if (counted.size() > LINKS_REMEMBERED) {
+      counted.pollFirstEntry();
+    }
+    linkTotals.forEach(
+        (figure, total) -> {
+          long now = figure.applyAsLong(link);
+          long then = before == null ? 0 : figure.applyAsLong(before);
+          total.addAndGet(now >= then ? now - then : now);
+        });
   }
 
   private void addServices(Parts parts) {
@@ -72,7 +91,7 @@ final class Metrics {
     gauge("services.stuck", "Handlers that are stuck", () -> cluster.node().stuck().size());
     gauge("backlog", "Messages in all mailboxes", () -> census.backlog());
     gauge("backlog.longest", "Messages in the fullest mailbox", () -> census.longestBacklog());
-    counter("messages", "Messages handled", parts.turns::handled);
+    counter("messages", "Messages handled", () -> handled);
     for (Reason reason : Reason.values()) {
       counter(
           "dead.letters",
@@ -127,12 +146,13 @@ final class Metrics {
   }
 
   private long sum(ToLongFunction<LinkStats> figure) {
-    return links.values().stream().mapToLong(figure).sum();
+    return links.stream().mapToLong(figure).sum();
   }
 
   private void linkTotal(String name, String help, ToLongFunction<LinkStats> figure) {
-    linkTotals.put(name, figure);
-    counter(name, help, () -> departed.getOrDefault(name, 0L) + sum(figure));
+    AtomicLong total = new AtomicLong();
+    linkTotals.put(figure, total);
+    counter(name, help, total::get);
   }
 
   private void gauge(String name, String help, LongSupplier value, String... tags) {

@@ -1,6 +1,7 @@
 package dev.orrery.cluster.internal.admin;
 
 import dev.orrery.internal.address.Address;
+import dev.orrery.internal.channel.LocalChannel;
 import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.message.Call;
 import dev.orrery.internal.node.LocalNode;
@@ -210,7 +211,7 @@ final class ServiceReports {
     if (resident instanceof Cell<?> cell) {
       return cell.name();
     }
-    return resident.label().replaceFirst("(?s)^channel (.*) \\(.*\\)$", "$1");
+    return resident instanceof LocalChannel<?> channel ? channel.name() : null;
   }
 
   private static String threadName(Thread thread) {

@@ -1,16 +1,17 @@
 package dev.orrery.cluster.internal.ctl;
 
+import com.typesafe.config.Config;
+import dev.orrery.cluster.internal.settings.Endpoint;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the admin port and its token, from options or from the variables that a node reads. */
-record Connection(Map<String, String> environment) {
+/** Finds the admin port and its token, from options or else from the settings that a node reads. */
+record Connection(Config config) {
   AdminClient client(@Nullable String url, @Nullable String token, @Nullable Path tokenFile) {
     String secret = token != null ? token : token(tokenFile);
     if (!secret.matches("[!-~]*")) {
@@ -20,15 +21,10 @@ record Connection(Map<String, String> environment) {
   }
 
   private String ownNode() {
-    String host = variable("ORRERY_ADMIN_HOST", "127.0.0.1");
-    String port = variable("ORRERY_ADMIN_PORT", "8558");
-    if (Set.of("0.0.0.0", "::", "[::]").contains(host)) {
-      host = "127.0.0.1";
-    }
-    return (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host)
-        + ":"
-        // Kubernetes sets this variable to a URL if there is a Service named orrery-admin.
-        + (port.startsWith("tcp://") ? "8558" : port);
+    String host = config.getString("orrery.admin.host").replaceAll("[\\[\\]]", "");
+    boolean anyAddress = Set.of("", "0.0.0.0", "::").contains(host);
+    return new Endpoint(anyAddress ? "127.0.0.1" : host, config.getInt("orrery.admin.port"))
+        .toString();
   }
 
   private static URI base(String given) {
@@ -48,19 +44,14 @@ record Connection(Map<String, String> environment) {
   }
 
   private String token(@Nullable Path given) {
-    String file = given != null ? given.toString() : variable("ORRERY_ADMIN_TOKEN_FILE", "");
+    String file = given != null ? given.toString() : config.getString("orrery.admin.token-file");
     if (file.isEmpty()) {
-      return variable("ORRERY_ADMIN_TOKEN", "");
+      return config.getString("orrery.admin.token");
     }
     try {
       return Files.readString(Path.of(file)).strip();
     } catch (IOException e) {
       throw new CtlException("The token file " + file + " cannot be read: " + e);
     }
-  }
-
-  private String variable(String name, String otherwise) {
-    String value = environment.getOrDefault(name, "").strip();
-    return value.isEmpty() ? otherwise : value;
   }
 }

@@ -5,6 +5,8 @@ import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.typesafe.config.ConfigException;
+import dev.orrery.cluster.internal.settings.Sources;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -36,7 +38,7 @@ public final class CtlCommand {
     BUSY
   }
 
-  private final Connection connection;
+  private final Sources sources;
   private final CommandLine commandLine;
 
   @Option(
@@ -74,6 +76,13 @@ public final class CtlCommand {
   private @Nullable Path tokenFile;
 
   @Option(
+      names = {"-c", "--config"},
+      paramLabel = "FILE",
+      scope = ScopeType.INHERIT,
+      description = "A node's settings, for its admin port and token. Default: $ORRERY_CONFIG.")
+  private @Nullable Path file;
+
+  @Option(
       names = {"-h", "--help"},
       usageHelp = true,
       scope = ScopeType.INHERIT,
@@ -81,7 +90,7 @@ public final class CtlCommand {
   boolean help;
 
   private CtlCommand(Map<String, String> environment) {
-    connection = new Connection(environment);
+    sources = new Sources(environment);
     commandLine = new CommandLine(this);
   }
 
@@ -94,11 +103,11 @@ public final class CtlCommand {
         .setExpandAtFiles(false)
         .setExecutionExceptionHandler(
             (failure, command, parsed) -> {
-              if (!(failure instanceof CtlException)) {
+              if (!(failure instanceof CtlException || failure instanceof ConfigException)) {
                 throw failure;
               }
               command.getErr().println(Table.printable(String.valueOf(failure.getMessage())));
-              return ExitCode.SOFTWARE;
+              return failure instanceof ConfigException ? ExitCode.USAGE : ExitCode.SOFTWARE;
             });
   }
 
@@ -204,7 +213,9 @@ public final class CtlCommand {
     if (node != null && !query.computeIfAbsent("node", key -> node).equals(node)) {
       throw new CtlException("--node says " + node + ", but the command says " + query.get("node"));
     }
-    return connection.client(url, token, tokenFile).request(method, topic, query);
+    return new Connection(sources.read(file))
+        .client(url, token, tokenFile)
+        .request(method, topic, query);
   }
 
   private void print(JsonNode answer, BiConsumer<Display, JsonNode> forPeople) {

@@ -1,4 +1,4 @@
-/** The console's command line. It knows a node only through the JSON of its admin port. */
+/** The console's command line. It knows a node only by its settings and its admin port's JSON. */
 @NullMarked
 package dev.orrery.cluster.internal.ctl;
 

@@ -7,6 +7,7 @@ import dev.orrery.cluster.Launcher.Application;
 import dev.orrery.cluster.internal.admin.AdminSettings;
 import dev.orrery.cluster.internal.ctl.CtlCommand;
 import dev.orrery.cluster.internal.settings.ClusterSettings;
+import dev.orrery.cluster.internal.settings.Sources;
 import dev.orrery.internal.settings.NodeSettings;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -49,7 +50,7 @@ public final class LaunchCommand implements Callable<Integer> {
       description = "Show this help.")
   boolean help;
 
-  LaunchCommand(Map<String, String> environment, Application application) {
+  private LaunchCommand(Map<String, String> environment, Application application) {
     this.environment = environment;
     this.application = application;
     this.commandLine = new CommandLine(this);
@@ -61,7 +62,11 @@ public final class LaunchCommand implements Callable<Integer> {
     if (args.length > 0 && args[0].equals("ctl")) {
       return CtlCommand.commandLine(environment).execute(Arrays.copyOfRange(args, 1, args.length));
     }
-    return new LaunchCommand(environment, application).commandLine.execute(args);
+    return commandLine(environment, application).execute(args);
+  }
+
+  static CommandLine commandLine(Map<String, String> environment, Application application) {
+    return new LaunchCommand(environment, application).commandLine;
   }
 
   @Override

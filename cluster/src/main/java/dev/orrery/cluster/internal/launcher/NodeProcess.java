@@ -10,23 +10,25 @@ import dev.orrery.cluster.internal.admin.AdminSettings;
 import dev.orrery.cluster.internal.node.ClusterNode;
 import dev.orrery.internal.registry.Resident;
 import io.vertx.core.VertxOptions;
+import java.time.Duration;
 import java.util.Deque;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.ExitCode;
 
 /**
- * The life of a launched node. One thread starts it and another stops it, so that the main thread
- * can keep the deadline whatever the application does.
+ * The life of a launched node. One thread starts it and another stops it, so that a third can keep
+ * the deadline whatever the application does.
  */
 final class NodeProcess implements Launch {
   private static final Logger LOG = LoggerFactory.getLogger("dev.orrery.cluster.Launcher");
+
+  private static final Duration SHUTDOWN_HOOKS_GRACE = Duration.ofSeconds(2);
 
   private final Config config;
   private final StopSettings settings;
@@ -59,13 +61,7 @@ final class NodeProcess implements Launch {
     Thread starter = Thread.ofPlatform().name("orrery-start").start(() -> start(admin));
     int status = asked.join();
     Thread.ofPlatform().name("orrery-stop").start(() -> stop(starter, status));
-    int late = -1;
-    long timeoutMillis = settings.timeout().toMillis();
-    int outcome = ended.copy().completeOnTimeout(late, timeoutMillis, TimeUnit.MILLISECONDS).join();
-    if (outcome == late) {
-      reportLate();
-      ended.complete(ExitCode.SOFTWARE);
-    }
+    Thread.ofPlatform().name("orrery-deadline").daemon().start(this::keepDeadline);
     return ended.join();
   }
 
@@ -176,6 +172,20 @@ final class NodeProcess implements Launch {
   private void stopAndWait() {
     asked.complete(ExitCode.OK);
     ended.join();
+  }
+
+  private void keepDeadline() {
+    try {
+      Thread.sleep(settings.timeout());
+      if (!ended.isDone()) {
+        reportLate();
+        ended.complete(ExitCode.SOFTWARE);
+      }
+      Thread.sleep(SHUTDOWN_HOOKS_GRACE);
+      Runtime.getRuntime().halt(ExitCode.SOFTWARE);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   private void reportLate() {

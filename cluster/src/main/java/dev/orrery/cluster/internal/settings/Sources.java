@@ -1,4 +1,4 @@
-package dev.orrery.cluster.internal.launcher;
+package dev.orrery.cluster.internal.settings;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Merges system properties, environment variables, the file and application.conf, in that rank. */
-final class Sources {
+public final class Sources {
   private static final String FILE_VARIABLE = "ORRERY_CONFIG";
 
   /** Starts with "orrery" or a slip for it, which would otherwise pass as the application's own. */
@@ -40,12 +40,12 @@ final class Sources {
   private final SortedMap<String, ConfigValue> known = known();
   private final Map<String, String> environment;
 
-  Sources(Map<String, String> environment) {
+  public Sources(Map<String, String> environment) {
     this.environment = environment;
   }
 
   /** Every setting's default, by its path. */
-  static SortedMap<String, ConfigValue> known() {
+  public static SortedMap<String, ConfigValue> known() {
     SortedMap<String, ConfigValue> defaults = new TreeMap<>();
     ConfigFactory.parseResources(Sources.class.getClassLoader(), "reference.conf")
         .withOnlyPath("orrery")
@@ -56,7 +56,7 @@ final class Sources {
   }
 
   /** The environment variable of a setting. */
-  static String variable(String path) {
+  public static String variable(String path) {
     String brief = path.equals("orrery.cluster.name") ? path : path.replace(".cluster.", ".");
     return brief.replaceAll("[.-]", "_").toUpperCase(Locale.ROOT);
   }
@@ -66,7 +66,7 @@ final class Sources {
    *
    * @throws ConfigException naming the file, variable or setting that is wrong
    */
-  Config read(@Nullable Path given) {
+  public Config read(@Nullable Path given) {
     String named = environment.getOrDefault(FILE_VARIABLE, "");
     Path file = given != null || named.isEmpty() ? given : Path.of(named);
     Config files =
