@@ -27,7 +27,7 @@ import org.junit.jupiter.api.AfterEach;
 
 /** A node, plain sockets as its clients, and services that report how their connection ended. */
 abstract class GateFixture {
-  static final InetSocketAddress ANY_PORT = new InetSocketAddress("127.0.0.1", 0);
+  static final InetSocketAddress ANY_PORT = at(0);
   static final String IN_ORDER = "closed in good order";
   static final int PATIENCE_SECONDS = 30;
 
@@ -47,6 +47,7 @@ abstract class GateFixture {
     return ConfigFactory.parseString(text);
   }
 
+  @SuppressWarnings("AddressSelection") // The literal is what errors and the certificate name.
   static InetSocketAddress at(int port) {
     return new InetSocketAddress("127.0.0.1", port);
   }

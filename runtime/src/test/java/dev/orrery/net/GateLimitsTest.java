@@ -141,18 +141,20 @@ class GateLimitsTest extends GateFixture {
                 });
     Socket client = dial(listener);
     AtomicInteger written = new AtomicInteger();
-    inBackground(
-        () -> {
-          for (; written.get() < LINES; written.incrementAndGet()) {
-            write(client, written + PADDING + "\n");
-          }
-          client.close();
-          return null;
-        });
+    FutureTask<Void> writer =
+        inBackground(
+            () -> {
+              for (; written.get() < LINES; written.incrementAndGet()) {
+                write(client, written + PADDING + "\n");
+              }
+              client.close();
+              return null;
+            });
     awaitStandstill(written);
     assertThat(written).hasValueLessThan(LINES / 2);
 
     proceed.complete(null);
+    assertThat(writer).succeedsWithin(PATIENCE_SECONDS, SECONDS);
     assertThat(next(endings)).isEqualTo(IN_ORDER);
     assertThat(inOrder).hasValue(LINES);
   }

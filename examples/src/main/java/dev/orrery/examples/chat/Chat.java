@@ -30,7 +30,10 @@ public final class Chat {
       Doors doors = Doors.open(cluster.node());
       System.out.printf(
           "  %s:  nc %s %d   or   http://%2$s:%d/%n",
-          cluster.node().name(), Doors.HOST, doors.terminals().port(), doors.browsers().port());
+          cluster.node().name(),
+          Doors.HOST.getHostAddress(),
+          doors.terminals().port(),
+          doors.browsers().port());
       cluster.node().awaitTermination();
     }
   }

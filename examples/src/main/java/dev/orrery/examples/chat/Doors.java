@@ -13,11 +13,12 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 
 /** A node's two ways in. Both give lines of text to the same kind of service. */
 record Doors(Listener terminals, Listener browsers) {
-  static final String HOST = "127.0.0.1";
+  static final InetAddress HOST = InetAddress.getLoopbackAddress();
 
   static Doors open(Node node) throws IOException {
     Config limits =

@@ -2,6 +2,7 @@ package dev.orrery.examples.pipeline;
 
 import com.typesafe.config.Config;
 import dev.orrery.CallException;
+import dev.orrery.Registration;
 import dev.orrery.cluster.Cluster;
 import dev.orrery.examples.siblings.Loopback;
 import dev.orrery.examples.siblings.Siblings;
@@ -68,7 +69,8 @@ public final class Pipeline {
 
   private static void awaitMembers(Cluster cluster, int count) throws InterruptedException {
     Semaphore changes = new Semaphore(0);
-    try (var unused = cluster.onMemberEvent(event -> changes.release())) {
+    Registration listening = cluster.onMemberEvent(event -> changes.release());
+    try (listening) {
       while (cluster.members().size() < count) {
         if (!changes.tryAcquire(JOIN_SECONDS, TimeUnit.SECONDS)) {
           throw new IllegalStateException("Only " + cluster.members() + " have joined");

@@ -1,5 +1,7 @@
 package dev.orrery.examples.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
@@ -26,7 +28,7 @@ final class TextFiles {
         try (Stream<Path> all = Files.walk(path.toRealPath())) {
           all.filter(TextFiles::isText).sorted().forEach(files::add);
         } catch (UncheckedIOException e) {
-          throw unreadable(path, e.getCause());
+          throw unreadable(path, requireNonNull(e.getCause()));
         }
       } else {
         throw new IOException(name + " is not a file or folder");

@@ -47,7 +47,7 @@ class ChatTest {
           browser
               .webSocket()
               .textMessageHandler(screen::add)
-              .connect(webPort, Doors.HOST, "/")
+              .connect(webPort, Doors.HOST.getHostAddress(), "/")
               .await();
 
       annTypes.println("/name ann");

@@ -10,6 +10,7 @@ import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.net.NetServer;
+import io.vertx.core.net.SocketAddress;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -75,7 +76,7 @@ public final class Acceptor<F> {
   /** Vert.x would quietly deal a port's connections out among all its servers that ask for it. */
   private static void requireFree(InetSocketAddress address) {
     try (ServerSocket probe = new ServerSocket()) {
-      probe.bind(new InetSocketAddress(address.getHostString(), address.getPort()));
+      probe.bind(address);
     } catch (IOException e) {
       throw cannotListen(address, e);
     }
@@ -116,7 +117,7 @@ public final class Acceptor<F> {
                 serve(socket);
               }
             })
-        .listen(address.getPort(), address.getHostString())
+        .listen(SocketAddress.inetSocketAddress(address))
         .map(listening -> new Bound(listening.actualPort(), listening::close));
   }
 

@@ -3,6 +3,7 @@ package dev.orrery.internal.net;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.net.NetClient;
+import io.vertx.core.net.SocketAddress;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
@@ -32,7 +33,7 @@ public final class Dialer {
   private static Future<Socket> dial(Plan<?, ?> plan, InetSocketAddress address) {
     NetClient client = plan.node().vertx().createNetClient(plan.setup().client());
     return client
-        .connect(address.getPort(), address.getHostString())
+        .connect(SocketAddress.inetSocketAddress(address))
         .onFailure(e -> client.close())
         .map(
             connected -> {

@@ -13,6 +13,7 @@ import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.ServerWebSocket;
 import io.vertx.core.http.impl.HttpServerConnection;
+import io.vertx.core.net.SocketAddress;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.List;
@@ -60,7 +61,7 @@ final class WebSocketServer {
         .exceptionHandler(e -> LOG.debug("A handshake at {} failed", Peer.text(address), e))
         .connectionHandler(this::connected)
         .requestHandler(this::requested)
-        .listen(address.getPort(), address.getHostString())
+        .listen(SocketAddress.inetSocketAddress(address))
         .map(listening -> new Bound(listening.actualPort(), listening::close));
   }
 

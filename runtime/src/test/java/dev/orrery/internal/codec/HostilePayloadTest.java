@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@SuppressWarnings("ArrayRecordComponent")
+@SuppressWarnings("ArrayRecordComponent") // Bytes are among the types under test.
 class HostilePayloadTest {
   private static final long FEW_BYTES = 2 << 20;
   private static final AtomicBoolean TRAP_LOADED = new AtomicBoolean();

@@ -47,7 +47,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-@SuppressWarnings("ArrayRecordComponent")
+@SuppressWarnings("ArrayRecordComponent") // Arrays are among the types under test.
 class RoundTripTest {
   sealed interface Shop {
     record Open() implements Shop {}
@@ -207,6 +207,7 @@ class RoundTripTest {
   }
 
   @Test
+  @SuppressWarnings("NullOptional") // That mistake is what this is about.
   void aNullOptionalArrivesEmpty() throws Exception {
     assertThat(cross(Nulls.class, new Nulls(null, null, null, null, null)))
         .isEqualTo(new Nulls(null, null, null, Optional.empty(), OptionalInt.empty()));
