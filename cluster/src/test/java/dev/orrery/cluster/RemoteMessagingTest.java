@@ -46,6 +46,7 @@ class RemoteMessagingTest {
 
     record PassOn(Handle<Desk> next, Reply<String> reply) implements Desk {}
 
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Resize(byte[] bytes, int size, Reply<byte[]> reply) implements Desk {}
 
     record Tangle(Chain chain, Reply<Chain> reply) implements Desk {}
@@ -69,7 +70,7 @@ class RemoteMessagingTest {
         case Desk.Resize resize -> resize.reply().complete(new byte[resize.size()]);
         case Desk.Tangle tangle -> tangle.reply().complete(endless());
         case Desk.Watch watch ->
-            context.watch(watch.other(), ended -> new Desk.Add(ended.reason().ordinal()));
+            context.watch(watch.other(), ended -> new Desk.Add(ended.reason() == Reason.STOPPED ? 1 : -1));
         case Desk.Stop stop -> context.stop();
       }
     }
@@ -134,7 +135,7 @@ class RemoteMessagingTest {
         .atMost(PATIENCE)
         .until(
             () -> watcher.call(Desk.Numbers::new, PATIENCE),
-            List.of(Reason.STOPPED.ordinal())::equals);
+            List.of(1)::equals);
   }
 
   @Test

@@ -81,7 +81,8 @@ final class Ledger {
   void check() {
     for (int number = 0; number < messages.size(); number++) {
       Message message = messages.get(number);
-      if (problem(message) instanceof String problem) {
+      String problem = problem(message);
+      if (problem != null) {
         broken.add(
             "message %d from %s to %s at %d ms %s"
                 .formatted(

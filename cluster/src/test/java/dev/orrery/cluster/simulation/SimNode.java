@@ -107,23 +107,11 @@ public final class SimNode {
   /** Leaves in good order. The stage completes when the process has ended. */
   public CompletionStage<Void> leave() {
     links.announceLeaving();
-    CompletableFuture<Void> gone = new CompletableFuture<>();
-    Runnable exit =
-        () -> {
-          ended = true;
-          gone.complete(null);
-        };
-    CompletableFuture.supplyAsync(this::handOver, workers)
-        .thenCompose(handingOver -> handingOver)
+    return CompletableFuture.runAsync(() -> {}, workers)
+        .thenCompose(running -> handOver())
         .thenCompose(handedOver -> links.close())
-        .thenRun(
-            () ->
-                whenIdle(
-                    () -> {
-                      node.close();
-                      whenIdle(exit);
-                    }));
-    return gone;
+        .thenRunAsync(node::close, this::whenIdle)
+        .thenRunAsync(() -> ended = true, this::whenIdle);
   }
 
   @Override

@@ -26,6 +26,7 @@ public final class Traffic implements Scenario {
   private static final int FRAME_BYTES = 66_000;
 
   sealed interface Post {
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Numbered(int number, byte[] padding) implements Post {}
 
     record Echo(int number, Reply<Integer> reply) implements Post {}

@@ -62,7 +62,7 @@ final class Routes extends HazelcastClusterManager {
     super.join(
         (result, failure) -> {
           beforeListening.run();
-          promise.complete(result, failure);
+          promise.complete(null, failure);
         });
   }
 

@@ -92,9 +92,9 @@ public final class Links implements Executor {
     for (Profile member : members) {
       long incarnation = member.id().incarnation();
       gone.remove(incarnation);
-      if (!membersByIncarnation.containsKey(incarnation)
-          && incarnation != local.incarnation
-          && open(member.id()) instanceof Link link) {
+      boolean isNew = !membersByIncarnation.containsKey(incarnation) && incarnation != local.incarnation;
+      Link link = isNew ? open(member.id()) : null;
+      if (link != null) {
         membersByIncarnation.put(incarnation, link);
         link.admit(member);
       }
@@ -111,9 +111,9 @@ public final class Links implements Executor {
         throw new BadFrameException("it has only " + frame.length + " bytes");
       }
       ByteBuffer in = ByteBuffer.wrap(frame);
-      long from = in.getLong(1);
+      Link link = membersByIncarnation.get(in.getLong(1));
       long to = in.getLong(1 + Long.BYTES);
-      if (to == local.incarnation && membersByIncarnation.get(from) instanceof Link link) {
+      if (to == local.incarnation && link != null) {
         link.receive(in);
       }
     } catch (BadFrameException e) {

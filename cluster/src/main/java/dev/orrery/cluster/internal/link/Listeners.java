@@ -18,6 +18,9 @@ final class Listeners {
   private static final Logger LOG = LoggerFactory.getLogger(Links.class);
   private static final long LOG_EVERY_NANOS = 10_000_000_000L;
 
+  /** Listens to the lanes that a later release may add. */
+  private static final LinkListener NOBODY = new LinkListener() {};
+
   final AtomicLong refusals = new AtomicLong();
   private final Map<Integer, LinkListener> byLane = new TreeMap<>();
   private final LongSupplier nanoClock;
@@ -42,8 +45,8 @@ final class Listeners {
     try {
       if (lane == Lane.PARCELS) {
         Objects.requireNonNull(inbound).receive(peer.id(), record);
-      } else if (byLane.get(lane) instanceof LinkListener listener) {
-        listener.receive(peer, record);
+      } else {
+        byLane.getOrDefault(lane, NOBODY).receive(peer, record);
       }
     } catch (RuntimeException e) {
       refused("a record from " + peer, e.toString());
@@ -52,9 +55,7 @@ final class Listeners {
 
   void signal(Peer peer, int lane, ByteBuffer signal) {
     try {
-      if (byLane.get(lane) instanceof LinkListener listener) {
-        listener.signalled(peer, signal);
-      }
+      byLane.getOrDefault(lane, NOBODY).signalled(peer, signal);
     } catch (RuntimeException e) {
       refused("a signal from " + peer, e.toString());
     }

@@ -83,7 +83,8 @@ final class Window {
     if (scratch.position() == Frame.HEADER_BYTES) {
       return null;
     }
-    byte[] frame = Arrays.copyOf(scratch.array(), scratch.position());
+    int start = scratch.arrayOffset();
+    byte[] frame = Arrays.copyOfRange(scratch.array(), start, start + scratch.position());
     frames.add(new Sent(frame, count));
     counters.messagesSent.addAndGet(count);
     resize(bytes + frame.length);
