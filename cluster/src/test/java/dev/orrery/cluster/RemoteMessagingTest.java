@@ -70,7 +70,8 @@ class RemoteMessagingTest {
         case Desk.Resize resize -> resize.reply().complete(new byte[resize.size()]);
         case Desk.Tangle tangle -> tangle.reply().complete(endless());
         case Desk.Watch watch ->
-            context.watch(watch.other(), ended -> new Desk.Add(ended.reason() == Reason.STOPPED ? 1 : -1));
+            context.watch(
+                watch.other(), ended -> new Desk.Add(ended.reason() == Reason.STOPPED ? 1 : -1));
         case Desk.Stop stop -> context.stop();
       }
     }
@@ -133,9 +134,7 @@ class RemoteMessagingTest {
 
     await()
         .atMost(PATIENCE)
-        .until(
-            () -> watcher.call(Desk.Numbers::new, PATIENCE),
-            List.of(1)::equals);
+        .until(() -> watcher.call(Desk.Numbers::new, PATIENCE), List.of(1)::equals);
   }
 
   @Test

@@ -10,6 +10,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -28,6 +29,7 @@ public final class Bus implements AutoCloseable {
   private final Context context;
   private final Membership membership;
   private final Duration closeTimeout;
+  private final BusTransport transport;
   private final Links links;
   private List<Profile> members = List.of();
 
@@ -41,7 +43,7 @@ public final class Bus implements AutoCloseable {
     this.context = routes.busContext().result();
     this.membership = membership;
     this.closeTimeout = settings.link().failureTimeout();
-    BusTransport transport = new BusTransport(vertx, options.getEventBusOptions());
+    this.transport = new BusTransport(vertx, options.getEventBusOptions());
     routes.beforeConnecting(transport::reachable);
     this.links =
         new Links(membership.self(), settings.link(), System::nanoTime, this::onLoop, transport);
@@ -68,6 +70,11 @@ public final class Bus implements AutoCloseable {
 
   public Links links() {
     return links;
+  }
+
+  /** What went wrong when that member was last dialled. */
+  public Optional<String> trouble(Profile member) {
+    return transport.trouble(member);
   }
 
   /** Begins to feed the links, which must have their listeners by now. */

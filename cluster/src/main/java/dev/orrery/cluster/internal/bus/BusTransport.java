@@ -6,19 +6,21 @@ import dev.orrery.cluster.internal.settings.Endpoint;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.eventbus.DeliveryOptions;
 import io.vertx.core.eventbus.EventBus;
 import io.vertx.core.eventbus.EventBusOptions;
 import io.vertx.core.net.NetClient;
 import io.vertx.core.net.NetClientOptions;
+import io.vertx.core.net.NetSocket;
 import io.vertx.core.tracing.TracingPolicy;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends frames as bus messages, on the link's thread.
+ * Sends frames as bus messages, on the link's thread. Any thread may ask for {@link #trouble}.
  *
  * <p>The bus logs a stack trace for each connection that fails, and tells its caller nothing. So it
  * is made to wait while a trial connection is made; as long as those fail, frames are dropped and
@@ -31,7 +33,7 @@ final class BusTransport implements Transport {
     /** The bus, waiting to be told that it may connect. */
     @Nullable Promise<Void> waiting;
 
-    @Nullable String trouble;
+    volatile @Nullable String trouble;
     boolean trying;
 
     Route(Endpoint bus) {
@@ -39,7 +41,7 @@ final class BusTransport implements Transport {
     }
   }
 
-  private final Map<Endpoint, Route> routes = new HashMap<>();
+  private final Map<Endpoint, Route> routes = new ConcurrentHashMap<>();
   private final DeliveryOptions untraced =
       new DeliveryOptions().setTracingPolicy(TracingPolicy.IGNORE);
   private final EventBus bus;
@@ -68,7 +70,7 @@ final class BusTransport implements Transport {
     return Optional.ofNullable(route(with.bus()).trouble);
   }
 
-  /** Completes once the endpoint takes connections, which may be never. */
+  /** Completes once the endpoint answers, which may be never. */
   Future<Void> reachable(Endpoint endpoint) {
     Route route = route(endpoint);
     Promise<Void> waiting = Promise.promise();
@@ -85,9 +87,9 @@ final class BusTransport implements Transport {
     route.trying = true;
     client
         .connect(endpoint.port(), endpoint.host())
+        .compose(BusTransport::ping)
         .onComplete(
-            socket -> {
-              socket.exceptionHandler(reset -> {}).close();
+            pong -> {
               route.trying = false;
               route.trouble = null;
               if (route.waiting != null) {
@@ -100,8 +102,21 @@ final class BusTransport implements Transport {
             });
   }
 
+  /** Connecting proves too little: under TLS 1.3 a client is turned away only after that. */
+  private static Future<Void> ping(NetSocket socket) {
+    Promise<Void> pong = Promise.promise();
+    // The bus's own ping: its wire version 2 and codec 1, and no addresses, sender or headers.
+    byte[] ping = {0, 0, 0, 19, 2, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 4};
+    socket
+        .handler(answer -> pong.tryComplete())
+        .exceptionHandler(pong::tryFail)
+        .closeHandler(closed -> pong.tryFail("it takes a connection but does not answer"))
+        .write(Buffer.buffer(ping));
+    return pong.future().andThen(outcome -> socket.close());
+  }
+
   private static String rootMessage(Throwable failure) {
     Throwable cause = failure.getCause();
-    return cause != null ? rootMessage(cause) : failure.toString();
+    return cause != null ? rootMessage(cause) : String.valueOf(failure.getMessage());
   }
 }

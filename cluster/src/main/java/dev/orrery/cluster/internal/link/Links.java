@@ -92,7 +92,8 @@ public final class Links implements Executor {
     for (Profile member : members) {
       long incarnation = member.id().incarnation();
       gone.remove(incarnation);
-      boolean isNew = !membersByIncarnation.containsKey(incarnation) && incarnation != local.incarnation;
+      boolean isNew =
+          !membersByIncarnation.containsKey(incarnation) && incarnation != local.incarnation;
       Link link = isNew ? open(member.id()) : null;
       if (link != null) {
         membersByIncarnation.put(incarnation, link);

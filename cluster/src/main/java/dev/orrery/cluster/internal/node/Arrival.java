@@ -1,5 +1,6 @@
 package dev.orrery.cluster.internal.node;
 
+import dev.orrery.cluster.internal.bus.Bus;
 import dev.orrery.cluster.internal.membership.Membership;
 import dev.orrery.cluster.internal.membership.Profile;
 import dev.orrery.cluster.internal.settings.ClusterSettings;
@@ -19,10 +20,12 @@ final class Arrival {
 
   private final ClusterSettings settings;
   private final Membership membership;
+  private final Bus bus;
   private final Roster roster;
   private final Profile self;
 
-  Arrival(ClusterSettings settings, Membership membership, Roster roster) {
+  Arrival(ClusterSettings settings, Membership membership, Bus bus, Roster roster) {
+    this.bus = bus;
     this.settings = settings;
     this.membership = membership;
     this.roster = roster;
@@ -101,8 +104,12 @@ final class Arrival {
             settings.joinTimeout().toSeconds(),
             missing.stream().map(Profile::name).toList(),
             self.bus(),
-            missing.stream().map(Profile::bus).toList(),
+            missing.stream().map(this::describeBus).toList(),
             settings.tls().isPresent() ? "on" : "off");
+  }
+
+  private String describeBus(Profile member) {
+    return member.bus() + bus.trouble(member).map(cause -> " (" + cause + ")").orElse("");
   }
 
   private void pause() {

@@ -89,7 +89,7 @@ public final class ClusterNode implements Cluster {
       cluster.wire();
       bus.drive();
       undo.push(cluster::sayGoodbye);
-      new Arrival(settings, membership, cluster.roster).await();
+      new Arrival(settings, membership, bus, cluster.roster).await();
       cluster.node.beforeClose(cluster::awaitDrained);
       cluster.node.whenClosed(cluster::leave);
       return cluster;

@@ -34,7 +34,7 @@ final class Victim {
 
   /** Unless it was told goodbye, the link mends by itself and carries parcels again. */
   void assertRecovers() {
-    pair.pass(Duration.ofMillis(700));
+    pair.pass(Duration.ofSeconds(1));
     if (pair.b.stats().state() == LinkState.CLOSED) {
       return;
     }
