@@ -6,11 +6,16 @@ import static org.awaitility.Awaitility.await;
 
 import dev.orrery.Handle;
 import dev.orrery.Node;
+import dev.orrery.durable.Tally.Added;
+import dev.orrery.testkit.TestNode;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -84,6 +89,34 @@ class JournalDriverTest {
       assertThat(database.column(endThem)).isNotEmpty();
       await().atMost(PATIENCE).until(() -> database.column(endThem).isEmpty());
       assertThat(tally.call(add(2), PATIENCE)).isEqualTo(3);
+    }
+  }
+
+  @Test
+  void inPostgresNoCommitOvertakesOneThatHasItsOffsetsAndIsLate() throws Exception {
+    try (TestDatabase database = TestDatabase.postgres();
+        Journal journal = Journal.open(database.config());
+        Journal other = Journal.open(database.config());
+        TestNode node = TestNode.start()) {
+      Handle<Tally> late = node.spawn(journal.spec(Tally.TYPE, "late", Tally.Service::new));
+      Handle<Tally> prompt = node.spawn(other.spec(Tally.TYPE, "prompt", Tally.Service::new));
+      late.call(add(1));
+      String blocked =
+          "SELECT pid FROM pg_stat_activity WHERE cardinality(pg_blocking_pids(pid)) > 0";
+      CompletableFuture<Long> second;
+      try (Connection blocker = database.connect();
+          Statement statement = blocker.createStatement()) {
+        statement.execute("BEGIN; SELECT 1 FROM orrery_streams WHERE id = 'late' FOR UPDATE");
+        var first = late.ask(add(2)).toCompletableFuture();
+        await().atMost(PATIENCE).until(() -> database.column(blocked).size() == 1);
+        second = prompt.ask(add(3)).thenCombine(first, Long::sum).toCompletableFuture();
+        await().atMost(PATIENCE).until(() -> database.column(blocked).size() == 2);
+        assertThat(journal.read(Tally.TYPE, 0, 10)).hasSize(1);
+      }
+      second.join();
+      assertThat(journal.read(Tally.TYPE, 0, 10))
+          .extracting(StoredEvent::event)
+          .containsExactly(new Added(1), new Added(2), new Added(3));
     }
   }
 }

@@ -3,15 +3,11 @@ package dev.orrery.durable;
 import static dev.orrery.durable.Tally.add;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
-import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.orrery.Handle;
 import dev.orrery.Key;
 import dev.orrery.durable.Tally.Added;
 import dev.orrery.durable.Tally.Event;
-import java.sql.Connection;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -61,30 +57,5 @@ class ProjectionTest extends OnEachDatabase {
     }
     all.join();
     assertThat(seen).hasSize(300).isEqualTo(reader.read(Tally.TYPE, 0, 1000));
-  }
-
-  @Test
-  void noCommitOvertakesOneThatHasItsOffsetsAndIsLate() throws Exception {
-    assumeTrue(engine.equals("PostgreSQL"), "SQLite has one writer at a time");
-    Journal journal = open();
-    Handle<Tally> late = spawn(journal, "late");
-    Handle<Tally> prompt = spawn(open(), "prompt");
-    late.call(add(1));
-    String blocked =
-        "SELECT pid FROM pg_stat_activity WHERE cardinality(pg_blocking_pids(pid)) > 0";
-    CompletableFuture<Long> second;
-    try (Connection blocker = database.connect();
-        Statement statement = blocker.createStatement()) {
-      statement.execute("BEGIN; SELECT 1 FROM orrery_streams WHERE id = 'late' FOR UPDATE");
-      var first = late.ask(add(2)).toCompletableFuture();
-      await().until(() -> database.column(blocked).size() == 1);
-      second = prompt.ask(add(3)).thenCombine(first, Long::sum).toCompletableFuture();
-      await().until(() -> database.column(blocked).size() == 2);
-      assertThat(journal.read(Tally.TYPE, 0, 10)).hasSize(1);
-    }
-    second.join();
-    assertThat(journal.read(Tally.TYPE, 0, 10))
-        .extracting(StoredEvent::event)
-        .containsExactly(new Added(1), new Added(2), new Added(3));
   }
 }

@@ -29,17 +29,17 @@ public final class Bank {
   private static void welcome(String url) {
     System.out.printf(
         """
-      The bank is open at %1$s. Try:
+        The bank is open at %1$s. Try:
 
-        curl -X PUT %1$s/accounts/ada -d '{"balance": 100}'
-        curl -X PUT %1$s/accounts/bob -d '{"balance": 0}'
-        curl -X PUT %1$s/transfers/rent-1 -d '{"from": "ada", "to": "bob", "amount": 30}'
-        curl %1$s/accounts/bob
-        curl %1$s/audit
+          curl -X PUT %1$s/accounts/ada -d '{"balance": 100}'
+          curl -X PUT %1$s/accounts/bob -d '{"balance": 0}'
+          curl -X PUT %1$s/transfers/rent-1 -d '{"from": "ada", "to": "bob", "amount": 30}'
+          curl %1$s/accounts/bob
+          curl %1$s/audit
 
-      Send the transfer twice, and the money moves once. Stop the bank with Ctrl-C or kill -9,
-      start it again, and the money is still there.
-      """,
+        Send the transfer twice, and the money moves once. Stop the bank with Ctrl-C or kill -9,
+        start it again, and the money is still there.
+        """,
         url);
   }
 
