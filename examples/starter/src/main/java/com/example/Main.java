@@ -1,0 +1,25 @@
+package com.example;
+
+import dev.orrery.Entities;
+import dev.orrery.Hosting;
+import dev.orrery.cluster.Launcher;
+import java.time.Duration;
+
+/** Runs one node, which hosts its share of the greeters. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) {
+    Launcher.run(
+        args,
+        launch -> {
+          Entities<Greeter> greeters =
+              launch.cluster().entities(Greeter.TYPE, GreeterService::spec, Hosting.anywhere());
+          // In a new cluster, hosting begins some seconds after most of the seeds are up.
+          greeters
+              .get("world")
+              .ask(Greeter.greet(), Duration.ofSeconds(30))
+              .whenComplete((answer, error) -> System.out.println(error == null ? answer : error));
+        });
+  }
+}
