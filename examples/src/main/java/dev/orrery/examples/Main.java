@@ -27,7 +27,7 @@ public final class Main {
           new Example("ctl", Ctl::main, "The console's command line"));
 
   private interface Program {
-    void main(String[] args) throws Exception;
+    void run(String[] args) throws Exception;
   }
 
   private record Example(String name, Program program, String summary) {}
@@ -39,7 +39,7 @@ public final class Main {
     String name = args.length == 0 ? "--help" : args[0];
     for (Example example : EXAMPLES) {
       if (example.name().equals(name)) {
-        example.program().main(Arrays.copyOfRange(args, 1, args.length));
+        example.program().run(Arrays.copyOfRange(args, 1, args.length));
         return;
       }
     }

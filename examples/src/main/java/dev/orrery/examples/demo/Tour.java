@@ -136,7 +136,10 @@ final class Tour {
     Reason told = watcher.ended().get(PATIENCE.toSeconds(), SECONDS);
     say("   after %.2f s the watcher is told: %s", secondsSince(start), told);
     Throwable failure = callFailure.get(PATIENCE.toSeconds(), SECONDS);
-    Reason failed = failure instanceof CallException call ? call.reason() : null;
+    if (!(failure instanceof CallException call)) {
+      throw new IllegalStateException("The call should have failed with a reason", failure);
+    }
+    Reason failed = call.reason();
     say("   after %.2f s the call has failed: %s", secondsSince(start), failed);
     check(told == Reason.UNREACHABLE && failed == Reason.UNREACHABLE, "both learn the reason");
   }
