@@ -63,7 +63,6 @@ class ArchitectureTest {
           .should()
           .dependOnClassesThat()
           .resideInAnyPackage(above)
-          .allowEmptyShould(true)
           .check(CLASSES);
     }
   }

@@ -2,7 +2,7 @@ package dev.orrery;
 
 import static dev.orrery.Outcomes.failureOf;
 import static dev.orrery.Outcomes.upTo;
-import static dev.orrery.Outcomes.valueOf;
+import static dev.orrery.Outcomes.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -79,7 +79,7 @@ class BehaviourTest extends OnTestNode {
 
     service.tell(OPEN);
 
-    assertThat(valueOf(answered)).isEqualTo("late");
+    assertThat(resultOf(answered)).isEqualTo("late");
     assertThat(failureOf(failed).reason()).isEqualTo(Reason.FAILED);
   }
 

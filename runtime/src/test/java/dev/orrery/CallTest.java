@@ -1,7 +1,7 @@
 package dev.orrery;
 
 import static dev.orrery.Outcomes.failureOf;
-import static dev.orrery.Outcomes.valueOf;
+import static dev.orrery.Outcomes.resultOf;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -63,10 +63,10 @@ class CallTest extends OnTestNode {
     CompletionStage<String> call = spawn().<String>ask(reply -> context -> kept.complete(reply));
     node.advance(ofSeconds(4));
 
-    valueOf(kept).complete("first");
-    valueOf(kept).complete("second");
+    resultOf(kept).complete("first");
+    resultOf(kept).complete("second");
 
-    assertThat(valueOf(call)).isEqualTo("first");
+    assertThat(resultOf(call)).isEqualTo("first");
     assertThat(deadReasons()).containsExactly(Reason.LATE_REPLY);
   }
 

@@ -3,7 +3,7 @@ package dev.orrery;
 import static dev.orrery.Outcomes.eventually;
 import static dev.orrery.Outcomes.failureOf;
 import static dev.orrery.Outcomes.upTo;
-import static dev.orrery.Outcomes.valueOf;
+import static dev.orrery.Outcomes.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -143,7 +143,7 @@ class ChannelTest extends OnTestNode {
 
     channel.read(Dispatcher.workers(), this::see);
 
-    valueOf(send);
+    resultOf(send);
     assertThat(seen.drain()).containsExactly(0, 1, 3);
   }
 
@@ -159,7 +159,7 @@ class ChannelTest extends OnTestNode {
       assertThat(channel.drained()).isNotDone();
     }
 
-    valueOf(channel.drained());
+    resultOf(channel.drained());
     assertThat(node.watch(channel).next().reason()).isEqualTo(Reason.STOPPED);
   }
 
@@ -189,7 +189,7 @@ class ChannelTest extends OnTestNode {
                 .connectHandler(socket -> socket.handler(socket::write))
                 .listen(0, "127.0.0.1")
                 .onComplete(server::complete, server::completeExceptionally));
-    int port = valueOf(server).actualPort();
+    int port = resultOf(server).actualPort();
     AtomicBoolean flooding = new AtomicBoolean(true);
     Channel<Integer> flooded = holding(2000);
     flooded.read(
@@ -223,7 +223,7 @@ class ChannelTest extends OnTestNode {
     assertThat(seen.next()).isSameAs(thread);
     assertThat(thread.isVirtual()).isFalse();
 
-    valueOf(node.stop(service));
+    resultOf(node.stop(service));
     channel.tell(1);
     assertThat(seen.next()).isSameAs(thread);
 

@@ -1,7 +1,7 @@
 package dev.orrery;
 
 import static dev.orrery.Outcomes.upTo;
-import static dev.orrery.Outcomes.valueOf;
+import static dev.orrery.Outcomes.resultOf;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 class DeadLetterTest extends OnTestNode {
   private <M> Handle<M> stopped(Class<M> protocol) {
     Handle<M> service = node.probe(protocol).handle();
-    valueOf(node.stop(service));
+    resultOf(node.stop(service));
     return service;
   }
 
@@ -55,7 +55,7 @@ class DeadLetterTest extends OnTestNode {
   void aListenerThatForwardsToAStoppedServiceDoesNotLoop() {
     Probe<DeadLetter> auditor = node.probe(DeadLetter.class);
     node.onDeadLetter(auditor.handle()::tell);
-    valueOf(node.stop(auditor.handle()));
+    resultOf(node.stop(auditor.handle()));
 
     stopped(String.class).tell("lost");
 

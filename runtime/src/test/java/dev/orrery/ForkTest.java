@@ -2,7 +2,7 @@ package dev.orrery;
 
 import static dev.orrery.Outcomes.failureOf;
 import static dev.orrery.Outcomes.upTo;
-import static dev.orrery.Outcomes.valueOf;
+import static dev.orrery.Outcomes.resultOf;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -60,6 +60,7 @@ class ForkTest extends OnTestNode {
 
   @ParameterizedTest
   @EnumSource(names = {"SEQUENTIAL", "REENTRANT"})
+  @SuppressWarnings("ThreadPriorityCheck") // It invites the race that must not happen.
   void tasksTakeTurnsOnlyWhereTheyWait(Where where) {
     Handle<Step> echo = spawn();
     Handle<Step> service = spawn(where);
@@ -93,7 +94,7 @@ class ForkTest extends OnTestNode {
 
     CompletionStage<Void> fork = inside(service, context -> context.fork(failing));
 
-    assertThatThrownBy(() -> valueOf(fork)).rootCause().isSameAs(failure);
+    assertThatThrownBy(() -> resultOf(fork)).rootCause().isSameAs(failure);
     assertThat(seen.drain()).containsExactly("a starts", "a stops: RESTART");
   }
 

@@ -1,7 +1,7 @@
 package dev.orrery;
 
 import static dev.orrery.Outcomes.upTo;
-import static dev.orrery.Outcomes.valueOf;
+import static dev.orrery.Outcomes.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -48,7 +48,7 @@ class GroupTest extends OnTestNode {
     assertThat(before).allSatisfy(share -> assertThat(share).hasSizeGreaterThan(40));
     assertThat(sharesByKey(members)).isEqualTo(before);
 
-    valueOf(node.stop(members.get(2).handle()));
+    resultOf(node.stop(members.get(2).handle()));
     node.awaitIdle();
 
     List<List<Integer>> after = sharesByKey(members);
@@ -73,7 +73,7 @@ class GroupTest extends OnTestNode {
     Registration joinedAgain = group.join(members.get(1).handle());
     assertThat(group.members()).hasSize(3);
 
-    valueOf(node.stop(members.get(0).handle()));
+    resultOf(node.stop(members.get(0).handle()));
     joinedAgain.close();
     group.join(members.get(0).handle());
     node.awaitIdle();

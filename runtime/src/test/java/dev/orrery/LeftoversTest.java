@@ -3,7 +3,7 @@ package dev.orrery;
 import static dev.orrery.Outcomes.eventually;
 import static dev.orrery.Outcomes.settings;
 import static dev.orrery.Outcomes.upTo;
-import static dev.orrery.Outcomes.valueOf;
+import static dev.orrery.Outcomes.resultOf;
 import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -34,7 +34,7 @@ class LeftoversTest {
       assertThat(timers()).isEqualTo(100_000);
     }
 
-    assertThat(calls.stream().map(Outcomes::valueOf).toList()).isEqualTo(upTo(100_000));
+    assertThat(calls.stream().map(Outcomes::resultOf).toList()).isEqualTo(upTo(100_000));
     assertThat(timers()).isZero();
     assertThat(node.parts().post.callCounts().pending()).isZero();
   }
@@ -53,10 +53,10 @@ class LeftoversTest {
           started.complete(null);
           context.sleep(ofHours(1));
         });
-    valueOf(started);
+    resultOf(started);
     eventually().until(() -> timers() == 5);
 
-    valueOf(node.stop(service));
+    resultOf(node.stop(service));
 
     assertThat(timers()).isZero();
     assertThat(node.parts().registry.residents(0)).isEmpty();

@@ -1,7 +1,7 @@
 package dev.orrery;
 
 import static dev.orrery.Outcomes.upTo;
-import static dev.orrery.Outcomes.valueOf;
+import static dev.orrery.Outcomes.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -44,8 +44,8 @@ class LifecycleTest extends OnTestNode {
       assertThat(stopped).isNotDone();
     }
 
-    valueOf(stopped);
-    valueOf(node.stop(service));
+    resultOf(stopped);
+    resultOf(node.stop(service));
     seen.expectNone();
     assertThat(deadReasons()).hasSize(5);
   }
@@ -72,7 +72,7 @@ class LifecycleTest extends OnTestNode {
     root.tell(descend(20_000));
     Handle<?> last = seen.expect(Handle.class);
 
-    valueOf(node.stop(root));
+    resultOf(node.stop(root));
 
     assertThat(node.watch(last).next().reason()).isEqualTo(Reason.STOPPED);
   }
@@ -163,7 +163,7 @@ class LifecycleTest extends OnTestNode {
   @Test
   void aClosedWatchDoesNotFireEvenIfItsMessageIsQueued() {
     Handle<Step> watched = spawn();
-    valueOf(node.stop(watched));
+    resultOf(node.stop(watched));
 
     spawn().tell(context -> context.watch(watched, terminated -> note("fired")).close());
 

@@ -2,7 +2,7 @@ package dev.orrery;
 
 import static dev.orrery.Outcomes.failureOf;
 import static dev.orrery.Outcomes.upTo;
-import static dev.orrery.Outcomes.valueOf;
+import static dev.orrery.Outcomes.resultOf;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
@@ -135,7 +135,7 @@ class MailboxTest extends OnTestNode {
     node.awaitIdle();
     service.tell(note("fills it"));
 
-    valueOf(node.stop(watched));
+    resultOf(node.stop(watched));
     node.awaitIdle();
     piped.complete("piped");
     node.advance(ofSeconds(2));

@@ -3,7 +3,7 @@ package dev.orrery;
 import static dev.orrery.Outcomes.eventually;
 import static dev.orrery.Outcomes.settings;
 import static dev.orrery.Outcomes.upTo;
-import static dev.orrery.Outcomes.valueOf;
+import static dev.orrery.Outcomes.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -49,7 +49,7 @@ class MonitorTest {
       }
 
       assertThat(log.with(".sleep(")).isEmpty();
-      valueOf(node.stop(sleeper));
+      resultOf(node.stop(sleeper));
     }
   }
 
@@ -97,7 +97,7 @@ class MonitorTest {
             after.complete(Optional.ofNullable(MDC.getCopyOfContextMap()));
           });
 
-      assertThat(valueOf(after).orElse(Map.of())).isEmpty();
+      assertThat(resultOf(after).orElse(Map.of())).isEmpty();
       assertThat(log.with("Order 7 is late"))
           .singleElement()
           .asString()

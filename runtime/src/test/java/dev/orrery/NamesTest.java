@@ -2,7 +2,7 @@ package dev.orrery;
 
 import static dev.orrery.Outcomes.failureOf;
 import static dev.orrery.Outcomes.upTo;
-import static dev.orrery.Outcomes.valueOf;
+import static dev.orrery.Outcomes.resultOf;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
@@ -30,7 +30,7 @@ class NamesTest extends OnTestNode {
 
     holder();
 
-    valueOf(send);
+    resultOf(send);
     assertThat(seen.drain()).isEqualTo(upTo(3));
   }
 
@@ -78,7 +78,7 @@ class NamesTest extends OnTestNode {
     holder();
     assertThatIllegalStateException().isThrownBy(this::holder).withMessageContaining("named");
 
-    valueOf(node.stop(node.lookup(KEY)));
+    resultOf(node.stop(node.lookup(KEY)));
 
     holder();
     node.lookup(KEY).tell(note("second holder"));

@@ -51,7 +51,7 @@ abstract class OnTestNode {
   <T> T inside(Handle<Step> service, Function<ServiceContext<Step>, T> function) {
     CompletableFuture<T> result = new CompletableFuture<>();
     service.tell(context -> result.complete(function.apply(context)));
-    return Outcomes.valueOf(result);
+    return Outcomes.resultOf(result);
   }
 
   List<Reason> deadReasons() {

@@ -32,12 +32,12 @@ final class Outcomes {
         .atMost(30, SECONDS);
   }
 
-  static <T> T valueOf(CompletionStage<T> stage) {
+  static <T> T resultOf(CompletionStage<T> stage) {
     return stage.toCompletableFuture().copy().orTimeout(30, SECONDS).join();
   }
 
   static CallException failureOf(CompletionStage<?> stage) {
-    Throwable thrown = catchThrowable(() -> valueOf(stage));
+    Throwable thrown = catchThrowable(() -> resultOf(stage));
     assertThat(thrown).isInstanceOf(CompletionException.class);
     assertThat(thrown.getCause()).isInstanceOf(CallException.class);
     return (CallException) thrown.getCause();

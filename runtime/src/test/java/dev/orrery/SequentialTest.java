@@ -3,7 +3,7 @@ package dev.orrery;
 import static dev.orrery.Outcomes.eventually;
 import static dev.orrery.Outcomes.failureOf;
 import static dev.orrery.Outcomes.upTo;
-import static dev.orrery.Outcomes.valueOf;
+import static dev.orrery.Outcomes.resultOf;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
@@ -73,7 +73,7 @@ class SequentialTest extends OnTestNode {
     Handle<Step> b = spawn(Where.SEQUENTIAL);
     Handle<Step> c = spawn(Where.SEQUENTIAL);
 
-    Object outcome = valueOf(a.ask(reply -> relay(List.of(b, c, a), reply)));
+    Object outcome = resultOf(a.ask(reply -> relay(List.of(b, c, a), reply)));
 
     assertThat((CallException) outcome)
         .returns(Reason.CYCLE, CallException::reason)
@@ -86,7 +86,7 @@ class SequentialTest extends OnTestNode {
     Key<Step> key = Key.of("itself", Step.class);
     Handle<Step> service = node.spawn(Step.SPEC.named(key).on(Dispatcher.sequential()));
 
-    Object outcome = valueOf(service.ask(reply -> relay(List.of(node.lookup(key)), reply)));
+    Object outcome = resultOf(service.ask(reply -> relay(List.of(node.lookup(key)), reply)));
 
     assertThat((CallException) outcome).returns(Reason.CYCLE, CallException::reason);
   }
@@ -96,7 +96,7 @@ class SequentialTest extends OnTestNode {
     Handle<Step> a = spawn(Where.REENTRANT);
     Handle<Step> b = spawn(Where.SEQUENTIAL);
 
-    Object outcome = valueOf(a.ask(reply -> relay(List.of(b, a, a), reply)));
+    Object outcome = resultOf(a.ask(reply -> relay(List.of(b, a, a), reply)));
 
     assertThat(outcome).isEqualTo("end");
   }
@@ -179,7 +179,7 @@ class SequentialTest extends OnTestNode {
       CompletionStage<String> call = service.ask(reply -> wait);
       node.awaitIdle();
 
-      valueOf(node.stop(service));
+      resultOf(node.stop(service));
 
       assertThat(failureOf(call))
           .returns(Reason.STOPPED, CallException::reason)
@@ -200,7 +200,7 @@ class SequentialTest extends OnTestNode {
                 });
     seen.next();
 
-    valueOf(node.stop(service));
+    resultOf(node.stop(service));
 
     assertThat(failureOf(call).reason()).isEqualTo(Reason.STOPPED);
   }

@@ -4,7 +4,7 @@ import static dev.orrery.Outcomes.eventually;
 import static dev.orrery.Outcomes.failureOf;
 import static dev.orrery.Outcomes.settings;
 import static dev.orrery.Outcomes.upTo;
-import static dev.orrery.Outcomes.valueOf;
+import static dev.orrery.Outcomes.resultOf;
 import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -165,7 +165,7 @@ class ShutdownTest {
       for (Where where : Where.values()) {
         Handle<Step> service = node.spawn(Step.SPEC.on(where.on(node)));
         service.tell(context -> context.every(ofHours(1), Step.NOTHING));
-        valueOf(service.<String>ask(reply -> Step.answering(reply, "running")));
+        resultOf(service.<String>ask(reply -> Step.answering(reply, "running")));
       }
       node.channel(Key.of("jobs", Step.class), 1).read(Dispatcher.thread("reader"), job -> {});
       started = new HashSet<>(Thread.getAllStackTraces().keySet());
@@ -189,7 +189,7 @@ class ShutdownTest {
 
       CompletableFuture<String> ran = new CompletableFuture<>();
       vertx.setTimer(1, timer -> ran.complete("still open"));
-      assertThat(valueOf(ran)).isEqualTo("still open");
+      assertThat(resultOf(ran)).isEqualTo("still open");
     } finally {
       vertx.close().await();
     }
@@ -200,7 +200,7 @@ class ShutdownTest {
     Node node = Node.start(settings(PATIENT + "orrery.node.end-with-last-service = true"));
     Handle<Step> first = node.spawn(Step.SPEC);
     Handle<Step> last = node.spawn(tellsWhyItStops);
-    valueOf(node.stop(first));
+    resultOf(node.stop(first));
 
     last.tell(Step.throwing(new IllegalStateException("a restart is not an end")));
     last.tell(context -> seen.add("goes on"));

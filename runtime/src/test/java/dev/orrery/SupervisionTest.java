@@ -17,10 +17,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class SupervisionTest extends OnTestNode {
-  private static final Exception FAILURE = new IOException("expected by the test");
-  private static final Step FAIL = Step.throwing(FAILURE);
   private static final Supervision AT_ONCE =
       Supervision.restart().backoff(Duration.ZERO, Duration.ZERO);
+
+  private final Exception failure = new IOException("expected by the test");
+  private final Step fail = Step.throwing(failure);
 
   private Handle<Step> started(String label, Supervision supervision) {
     Handle<Step> service = node.spawn(reporting(label).supervised(supervision));
@@ -35,7 +36,7 @@ class SupervisionTest extends OnTestNode {
     Handle<Step> service = node.spawn(reporting("a").named(key).on(where.on(node)));
     Probe<Terminated> watcher = node.watch(service);
 
-    service.tell(FAIL);
+    service.tell(fail);
     service.tell(note("queued"));
     node.lookup(key).tell(note("by name"));
     node.advance(ofMillis(10));
@@ -60,7 +61,7 @@ class SupervisionTest extends OnTestNode {
             });
 
     service.tell(context -> context.become((c, step) -> step.run(c)));
-    service.tell(FAIL);
+    service.tell(fail);
     service.tell(Step.NOTHING);
     node.advance(ofMillis(10));
 
@@ -77,7 +78,7 @@ class SupervisionTest extends OnTestNode {
           context.every(ofSeconds(1), note("timer"));
           context.whenIdle(ofSeconds(1), note("idle"));
           context.watch(watched, terminated -> note("watch"));
-          throw FAILURE;
+          throw failure;
         });
     node.awaitIdle();
 
@@ -92,7 +93,7 @@ class SupervisionTest extends OnTestNode {
     CompletableFuture<String> stage = new CompletableFuture<>();
     Handle<Step> service = node.spawn(Step.SPEC.supervised(AT_ONCE));
     service.tell(context -> context.pipe(stage, (value, error) -> note(value)));
-    service.tell(FAIL);
+    service.tell(fail);
     node.awaitIdle();
     int before = node.deadLetters().size();
 
@@ -106,7 +107,7 @@ class SupervisionTest extends OnTestNode {
     Handle<Step> service = spawn();
     service.tell(context -> context.stash(note("stashed 1")));
     service.tell(context -> context.stash(note("stashed 2")));
-    service.tell(FAIL);
+    service.tell(fail);
     service.tell(note("queued"));
 
     node.advance(ofMillis(10));
@@ -120,7 +121,7 @@ class SupervisionTest extends OnTestNode {
     parent.tell(context -> context.spawn(reporting("child")));
     assertThat(seen.next()).isEqualTo("child starts");
 
-    parent.tell(FAIL);
+    parent.tell(fail);
 
     assertThat(seen.drain())
         .containsExactly("child stops: REQUESTED", "parent stops: RESTART", "parent starts");
@@ -130,7 +131,7 @@ class SupervisionTest extends OnTestNode {
   void thePauseDoublesUpToTheLongest() {
     Handle<Step> service = started("a", Supervision.restart().backoff(ofSeconds(1), ofSeconds(5)));
     for (int pauseSeconds : new int[] {1, 2, 4, 5, 5}) {
-      service.tell(FAIL);
+      service.tell(fail);
 
       node.advance(ofSeconds(pauseSeconds).minusMillis(1));
       assertThat(seen.drain()).containsExactly("a stops: RESTART");
@@ -142,7 +143,7 @@ class SupervisionTest extends OnTestNode {
   @Test
   void byDefaultTheEleventhFailureInAMinuteStopsTheService() {
     Handle<Step> service = started("a", Supervision.restart());
-    upTo(11).forEach(i -> service.tell(FAIL));
+    upTo(11).forEach(i -> service.tell(fail));
     service.tell(note("never"));
 
     node.advance(ofMinutes(1));
@@ -154,10 +155,10 @@ class SupervisionTest extends OnTestNode {
   @Test
   void theCountOfFailuresStartsAfreshAfterItsWindow() {
     Handle<Step> service = started("a", AT_ONCE.limit(1, ofSeconds(10)));
-    service.tell(FAIL);
+    service.tell(fail);
     node.advance(ofSeconds(11));
-    service.tell(FAIL);
-    service.tell(FAIL);
+    service.tell(fail);
+    service.tell(fail);
 
     assertThat(seen.drain())
         .containsExactly(
@@ -167,10 +168,10 @@ class SupervisionTest extends OnTestNode {
   @Test
   void aStopDuringThePauseEndsTheServiceAtOnce() {
     Handle<Step> service = started("a", Supervision.restart().backoff(ofHours(1), ofHours(1)));
-    service.tell(FAIL);
+    service.tell(fail);
     node.awaitIdle();
 
-    Outcomes.valueOf(node.stop(service));
+    Outcomes.resultOf(node.stop(service));
     node.advance(ofHours(2));
 
     assertThat(seen.drain()).containsExactly("a stops: RESTART");
@@ -187,7 +188,7 @@ class SupervisionTest extends OnTestNode {
 
     service.tell(Step.throwing(new NumberFormatException()));
     service.tell(note("resumed"));
-    service.tell(FAIL);
+    service.tell(fail);
     service.tell(Step.throwing(new IllegalArgumentException()));
 
     assertThat(seen.drain())
@@ -199,7 +200,7 @@ class SupervisionTest extends OnTestNode {
     Handle<Step> parent = started("parent", AT_ONCE.on(IOException.class, Supervision.stop()));
 
     parent.tell(
-        context -> context.spawn(reporting("child").supervised(Supervision.escalate())).tell(FAIL));
+        context -> context.spawn(reporting("child").supervised(Supervision.escalate())).tell(fail));
 
     assertThat(seen.drain())
         .containsExactly("child starts", "child stops: FAILURE", "parent stops: FAILURE");
@@ -213,7 +214,7 @@ class SupervisionTest extends OnTestNode {
         context -> {
           for (int i = 0; i < 3; i++) {
             Handle<Step> child = context.spawn(Step.SPEC.supervised(Supervision.escalate()));
-            Outcomes.failureOf(child.ask(reply -> FAIL));
+            Outcomes.failureOf(child.ask(reply -> fail));
           }
         });
 
@@ -241,7 +242,7 @@ class SupervisionTest extends OnTestNode {
 
   @Test
   void escalationWithoutAParentStopsTheService() {
-    started("a", Supervision.escalate()).tell(FAIL);
+    started("a", Supervision.escalate()).tell(fail);
 
     assertThat(seen.drain()).containsExactly("a stops: FAILURE");
   }
@@ -268,7 +269,7 @@ class SupervisionTest extends OnTestNode {
           @Override
           public void onStart(ServiceContext<Step> context) throws Exception {
             if (starts.incrementAndGet() == 1) {
-              throw FAILURE;
+              throw failure;
             }
           }
 
@@ -279,13 +280,13 @@ class SupervisionTest extends OnTestNode {
 
           @Override
           public void onStop(ServiceContext<Step> context) {
-            context.failure().ifPresent(failure -> see(failure));
+            context.failure().ifPresent(cause -> see(cause));
             throw new IllegalStateException("only logged");
           }
         };
     node.spawn(Step.class, () -> shaky).tell(note("handled"));
     node.advance(ofMillis(10));
-    assertThat(seen.drain()).containsExactly(FAILURE, "handled");
+    assertThat(seen.drain()).containsExactly(failure, "handled");
 
     starts.set(0);
     Handle<Step> resuming =
@@ -306,7 +307,7 @@ class SupervisionTest extends OnTestNode {
               return (context, step) -> step.run(context);
             });
 
-    service.tell(FAIL);
+    service.tell(fail);
     service.tell(note("third instance"));
     node.advance(ofSeconds(1));
 

@@ -1,7 +1,7 @@
 package dev.orrery;
 
 import static dev.orrery.Outcomes.upTo;
-import static dev.orrery.Outcomes.valueOf;
+import static dev.orrery.Outcomes.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -42,7 +42,7 @@ class TopicTest extends OnTestNode {
     Probe<Integer> leaving = node.probe(Integer.class);
     node.topic(NEWS).subscribe(leaving.handle());
     node.topic(NEWS).subscribe(seen.handle());
-    valueOf(node.stop(leaving.handle()));
+    resultOf(node.stop(leaving.handle()));
     node.awaitIdle();
 
     node.topic(NEWS).publish(1);

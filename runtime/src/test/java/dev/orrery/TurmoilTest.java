@@ -128,6 +128,8 @@ class TurmoilTest {
   @MethodSource("seeds")
   @Timeout(60)
   void everyMessageIsHandledOrReportedOnceAndEveryCallEnds(long seed) {
+    List<Deed> deeds = List.of(Deed.values());
+    List<Where> places = List.of(Where.values());
     Random random = new Random(seed);
     List<CompletionStage<?>> stages = new ArrayList<>();
     try (Node node = Node.start(settings("orrery.node { shutdown-timeout = 1h, max-tasks = 4 }"))) {
@@ -138,20 +140,20 @@ class TurmoilTest {
             }
           });
       List<Handle<Order>> hands = new ArrayList<>();
-      List.of(Where.values()).forEach(where -> hands.add(hire(node, where)));
+      places.forEach(where -> hands.add(hire(node, where)));
 
       for (int number : upTo(MESSAGES)) {
         int index = random.nextInt(hands.size());
         Handle<Order> hand = hands.get(index);
-        Deed deed = Deed.values()[random.nextInt(Deed.values().length)];
+        Deed deed = deeds.get(random.nextInt(deeds.size()));
         switch (random.nextInt(3)) {
           case 0 -> hand.tell(new Order(number, deed, null));
           case 1 -> stages.add(hand.<Integer>ask(reply -> new Order(number, deed, reply), NEVER));
-          default -> Outcomes.valueOf(hand.send(new Order(number, deed, null)));
+          default -> Outcomes.resultOf(hand.send(new Order(number, deed, null)));
         }
         if (random.nextInt(40) == 0) {
           stages.add(node.stop(hand));
-          hands.set(index, hire(node, Where.values()[index]));
+          hands.set(index, hire(node, places.get(index)));
         }
       }
     }

@@ -3,7 +3,7 @@ package dev.orrery;
 import static dev.orrery.Outcomes.eventually;
 import static dev.orrery.Outcomes.settings;
 import static dev.orrery.Outcomes.upTo;
-import static dev.orrery.Outcomes.valueOf;
+import static dev.orrery.Outcomes.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -82,9 +82,9 @@ class WorkersTest {
         waker.tell(
             context -> {
               woken.tell(c -> ranOn.complete(Thread.currentThread()));
-              stolen.complete(!valueOf(ranOn).equals(Thread.currentThread()));
+              stolen.complete(!resultOf(ranOn).equals(Thread.currentThread()));
             });
-        assertThat(valueOf(stolen)).isTrue();
+        assertThat(resultOf(stolen)).isTrue();
       }
     }
   }
@@ -121,7 +121,7 @@ class WorkersTest {
                 Thread.currentThread().interrupt();
               });
 
-      assertThat(valueOf(interrupted)).isFalse();
+      assertThat(resultOf(interrupted)).isFalse();
     }
   }
 
@@ -134,7 +134,7 @@ class WorkersTest {
         int number = i;
         CompletableFuture<Integer> arrived = new CompletableFuture<>();
         first.tell(context -> second.tell(c -> arrived.complete(number)));
-        assertThat(valueOf(arrived)).isEqualTo(number);
+        assertThat(resultOf(arrived)).isEqualTo(number);
       }
     }
   }

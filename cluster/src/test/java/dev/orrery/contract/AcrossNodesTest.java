@@ -4,7 +4,7 @@ import static dev.orrery.contract.Waiting.NEVER;
 import static dev.orrery.contract.Waiting.eventually;
 import static dev.orrery.contract.Waiting.failureOf;
 import static dev.orrery.contract.Waiting.upTo;
-import static dev.orrery.contract.Waiting.valueOf;
+import static dev.orrery.contract.Waiting.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.CallException;
@@ -70,7 +70,7 @@ class AcrossNodesTest extends OnTwoNodes {
       upTo(1000).stream()
           .map(i -> subject.handle.<Integer>ask(reply -> new Job.NoteAndAnswer(i, reply), NEVER))
           .toList()
-          .forEach(Waiting::valueOf);
+          .forEach(Waiting::resultOf);
     }
 
     // The node is shared, and what other tests left on it may end meanwhile.
@@ -89,7 +89,7 @@ class AcrossNodesTest extends OnTwoNodes {
     Subject c = startOn(there, Dispatcher.sequential());
     List<Handle<Job>> route = List.of(b.handle, c.handle, a.handle);
 
-    String outcome = valueOf(a.handle.ask(reply -> new Job.Relay(route, reply), NEVER));
+    String outcome = resultOf(a.handle.ask(reply -> new Job.Relay(route, reply), NEVER));
 
     assertThat(outcome).startsWith("CYCLE").contains(route.stream().map(Object::toString).toList());
   }
@@ -100,7 +100,7 @@ class AcrossNodesTest extends OnTwoNodes {
     Subject b = startOn(there, Dispatcher.sequential());
     List<Handle<Job>> route = List.of(b.handle, a.handle);
 
-    String outcome = valueOf(a.handle.ask(reply -> new Job.Relay(route, reply), NEVER));
+    String outcome = resultOf(a.handle.ask(reply -> new Job.Relay(route, reply), NEVER));
 
     assertThat(outcome).isEqualTo("end");
   }
@@ -115,7 +115,7 @@ class AcrossNodesTest extends OnTwoNodes {
           context.sleep(NEVER);
         };
     CompletionStage<String> call = subject.handle.ask(subject.answer(sleep), NEVER);
-    valueOf(waiting);
+    resultOf(waiting);
 
     there.stop(subject.own);
 
@@ -130,16 +130,16 @@ class AcrossNodesTest extends OnTwoNodes {
     Queue<Integer> read = new ConcurrentLinkedQueue<>();
     Channel<Integer> channel = there.channel(key, 8);
     List<CompletionStage<Void>> sends = upTo(500).stream().map(here.lookup(key)::send).toList();
-    valueOf(sends.get(7));
+    resultOf(sends.get(7));
     eventually().until(() -> channel.backlog() == 500);
     assertThat(sends.get(8)).isNotDone();
 
     var readers =
         List.of(Where.values()).stream().map(w -> channel.read(w.on(there), read::add)).toList();
 
-    sends.forEach(Waiting::valueOf);
+    sends.forEach(Waiting::resultOf);
     channel.close();
-    valueOf(channel.drained());
+    resultOf(channel.drained());
     assertThat(read).containsExactlyInAnyOrderElementsOf(upTo(500));
     readers.forEach(reader -> reader.close());
   }
@@ -149,10 +149,10 @@ class AcrossNodesTest extends OnTwoNodes {
     Subject subject = startOn(there, Dispatcher.sequential());
     CompletableFuture<Thread> listener = new CompletableFuture<>();
     try (var listening = there.onDeadLetter(letter -> listener.complete(Thread.currentThread()))) {
-      valueOf(there.stop(subject.own));
+      resultOf(there.stop(subject.own));
       subject.handle.tell(Job.Note.of(1));
 
-      assertThat(valueOf(listener).isVirtual()).isTrue();
+      assertThat(resultOf(listener).isVirtual()).isTrue();
     }
   }
 }

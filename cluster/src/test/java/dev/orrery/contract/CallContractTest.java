@@ -3,7 +3,7 @@ package dev.orrery.contract;
 import static dev.orrery.contract.Waiting.NEVER;
 import static dev.orrery.contract.Waiting.eventually;
 import static dev.orrery.contract.Waiting.failureOf;
-import static dev.orrery.contract.Waiting.valueOf;
+import static dev.orrery.contract.Waiting.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.CallException;
@@ -38,7 +38,7 @@ class CallContractTest extends Contract {
               reply.complete("second");
             });
 
-    assertThat(valueOf(call)).isEqualTo("first");
+    assertThat(resultOf(call)).isEqualTo("first");
     eventually().until(() -> dead(Reason.LATE_REPLY).size() == 1);
   }
 
@@ -54,14 +54,14 @@ class CallContractTest extends Contract {
     assertThat(failureOf(call))
         .returns(Reason.TIMEOUT, CallException::reason)
         .returns(true, CallException::mayHaveArrived);
-    valueOf(kept).complete("late");
+    resultOf(kept).complete("late");
     eventually().until(() -> dead(Reason.LATE_REPLY).size() == 1);
   }
 
   @Test
   void aCallToAStoppedServiceFailsAtOnce() {
     Subject subject = subject();
-    valueOf(home().stop(subject.own));
+    resultOf(home().stop(subject.own));
 
     assertThat(failureOf(ask(subject, (context, reply) -> reply.complete("never"))))
         .returns(Reason.STOPPED, CallException::reason)
@@ -97,7 +97,7 @@ class CallContractTest extends Contract {
         .returns(Reason.FAILED, CallException::reason)
         .returns(true, CallException::mayHaveArrived)
         .hasMessageContaining("expected by the test");
-    assertThat(valueOf(ask(subject, (context, reply) -> reply.complete("again"))))
+    assertThat(resultOf(ask(subject, (context, reply) -> reply.complete("again"))))
         .isEqualTo("again");
   }
 
@@ -123,8 +123,8 @@ class CallContractTest extends Contract {
       sent = completesOnAVirtualThread(subject.handle.send(Job.Note.of(1)));
     }
 
-    assertThat(valueOf(answered)).as("an answer").isTrue();
-    assertThat(valueOf(failed)).as("a failure").isTrue();
-    assertThat(valueOf(sent)).as("a send").isTrue();
+    assertThat(resultOf(answered)).as("an answer").isTrue();
+    assertThat(resultOf(failed)).as("a failure").isTrue();
+    assertThat(resultOf(sent)).as("a send").isTrue();
   }
 }

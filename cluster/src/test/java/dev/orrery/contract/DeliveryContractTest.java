@@ -4,7 +4,7 @@ import static dev.orrery.contract.Waiting.NEVER;
 import static dev.orrery.contract.Waiting.eventually;
 import static dev.orrery.contract.Waiting.failureOf;
 import static dev.orrery.contract.Waiting.upTo;
-import static dev.orrery.contract.Waiting.valueOf;
+import static dev.orrery.contract.Waiting.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.Handle;
@@ -30,7 +30,7 @@ class DeliveryContractTest extends Contract {
       upTo(threads).stream()
           .map(i -> CompletableFuture.runAsync(() -> sender.accept(i), pool))
           .toList()
-          .forEach(Waiting::valueOf);
+          .forEach(Waiting::resultOf);
     }
   }
 
@@ -93,6 +93,7 @@ class DeliveryContractTest extends Contract {
   }
 
   @Test
+  @SuppressWarnings("ThreadPriorityCheck") // It spreads the messages around the holder's arrival.
   void orderHoldsWhileTheNameIsBeingResolved() {
     Subject subject = new Subject();
     Handle<Job> byName = here.lookup(subject.key);
@@ -154,7 +155,7 @@ class DeliveryContractTest extends Contract {
       assertThat(send).isNotDone();
     }
 
-    valueOf(send);
+    resultOf(send);
     assertThat(subject.settled()).containsExactly(0, 1, 3);
     eventually()
         .untilAsserted(
@@ -166,7 +167,7 @@ class DeliveryContractTest extends Contract {
     Subject subject = subject(spec -> spec.mailbox(4));
 
     for (int i : upTo(200)) {
-      valueOf(subject.handle.send(Job.Note.of(i)));
+      resultOf(subject.handle.send(Job.Note.of(i)));
       // Fewer than four wait ahead of this one, and one more may be in the handler.
       assertThat(subject.seen.size()).isGreaterThanOrEqualTo(i - 4);
     }
@@ -177,7 +178,7 @@ class DeliveryContractTest extends Contract {
   @Test
   void aSendToAStoppedServiceFails() {
     Subject subject = subject();
-    valueOf(home().stop(subject.own));
+    resultOf(home().stop(subject.own));
 
     assertThat(failureOf(subject.handle.send(Job.Note.of(1))).reason()).isEqualTo(Reason.STOPPED);
   }
@@ -195,7 +196,7 @@ class DeliveryContractTest extends Contract {
       assertThat(other.settled()).containsExactly(1);
       assertThat(sends.getLast()).isNotDone();
     }
-    sends.forEach(Waiting::valueOf);
+    sends.forEach(Waiting::resultOf);
     assertThat(full.settled()).isEqualTo(upTo(200));
   }
 }

@@ -4,7 +4,7 @@ import static dev.orrery.contract.Waiting.NEVER;
 import static dev.orrery.contract.Waiting.eventually;
 import static dev.orrery.contract.Waiting.failureOf;
 import static dev.orrery.contract.Waiting.upTo;
-import static dev.orrery.contract.Waiting.valueOf;
+import static dev.orrery.contract.Waiting.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.Handle;
@@ -49,7 +49,7 @@ class LifetimeContractTest extends Contract {
   @Test
   void aWatchFiresForAServiceThatWasDeadAlready() {
     Subject subject = subject();
-    valueOf(home().stop(subject.own));
+    resultOf(home().stop(subject.own));
 
     Subject watcher = watcherOf(subject.handle);
 
@@ -100,12 +100,12 @@ class LifetimeContractTest extends Contract {
                       context.after(Duration.ZERO, Job.Note.of(0)),
                       context.after(Duration.ofMillis(1), Job.Note.of(1)),
                       context.every(Duration.ofMillis(1), Job.Note.of(2))));
-              valueOf(laterTimerFired);
+              resultOf(laterTimerFired);
               timers.join().forEach(Scheduled::cancel);
               subject.seen.add("cancelled");
             }));
 
-    valueOf(laterTimerFired);
+    resultOf(laterTimerFired);
     assertThat(subject.settled()).containsExactly("cancelled");
   }
 
@@ -116,7 +116,7 @@ class LifetimeContractTest extends Contract {
     Subject watcher = watcherOf(byName);
     assertThat(first.handle).isEqualTo(first.own).hasSameHashCodeAs(first.own);
 
-    valueOf(home().stop(first.own));
+    resultOf(home().stop(first.own));
     eventually().until(() -> !watcher.seen.isEmpty());
     Subject second = start(new Subject(first.key));
     byName.tell(Job.Note.of(1));

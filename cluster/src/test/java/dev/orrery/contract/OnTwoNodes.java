@@ -42,7 +42,7 @@ abstract class OnTwoNodes {
 
   Subject start(Subject subject, Node home, UnaryOperator<Spec<Job>> refine) {
     subject.start(home, here, refine);
-    cleanUps.add(() -> Waiting.valueOf(home.stop(subject.own)));
+    cleanUps.add(() -> Waiting.resultOf(home.stop(subject.own)));
     return subject;
   }
 

@@ -85,7 +85,7 @@ final class Subject implements Service<Job> {
               entered.complete(null);
               released.orTimeout(60, SECONDS).join();
             }));
-    Waiting.valueOf(entered);
+    Waiting.resultOf(entered);
     return () -> released.complete(null);
   }
 
@@ -104,7 +104,7 @@ final class Subject implements Service<Job> {
     CompletableFuture<Void> reached = new CompletableFuture<>();
     assertThat(handle.send(run(context -> reached.complete(null))))
         .succeedsWithin(Waiting.PATIENCE);
-    Waiting.valueOf(reached);
+    Waiting.resultOf(reached);
     return List.copyOf(seen);
   }
 

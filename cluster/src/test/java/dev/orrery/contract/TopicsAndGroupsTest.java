@@ -2,7 +2,7 @@ package dev.orrery.contract;
 
 import static dev.orrery.contract.Waiting.eventually;
 import static dev.orrery.contract.Waiting.upTo;
-import static dev.orrery.contract.Waiting.valueOf;
+import static dev.orrery.contract.Waiting.resultOf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -128,8 +128,8 @@ class TopicsAndGroupsTest extends OnTwoNodes {
   void everyNodesListingEqualsTheSurvivors() {
     List<Subject> members = joinOn(here, here, there, there);
 
-    valueOf(here.stop(members.get(0).own));
-    valueOf(there.stop(members.get(2).own));
+    resultOf(here.stop(members.get(0).own));
+    resultOf(there.stop(members.get(2).own));
 
     for (Node node : List.of(here, there)) {
       eventually()

@@ -29,12 +29,12 @@ final class Waiting {
         .atMost(PATIENCE);
   }
 
-  static <T> T valueOf(CompletionStage<T> stage) {
+  static <T> T resultOf(CompletionStage<T> stage) {
     return stage.toCompletableFuture().copy().orTimeout(PATIENCE.toSeconds(), SECONDS).join();
   }
 
   static CallException failureOf(CompletionStage<?> stage) {
-    Throwable thrown = catchThrowable(() -> valueOf(stage));
+    Throwable thrown = catchThrowable(() -> resultOf(stage));
     assertThat(thrown).isInstanceOf(CompletionException.class);
     assertThat(thrown.getCause()).isInstanceOf(CallException.class);
     return (CallException) thrown.getCause();

@@ -95,6 +95,7 @@ public final class TestNode implements Node, Host {
    *
    * @throws AssertionError if the node is still busy after {@code orrery.testkit.patience}
    */
+  @SuppressWarnings("ThreadPriorityCheck") // The services may need this very core.
   public void awaitIdle() {
     long start = System.nanoTime();
     for (long looks = 0; !node.isIdle(); looks++) {
