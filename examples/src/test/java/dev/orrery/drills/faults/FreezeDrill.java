@@ -1,5 +1,10 @@
 package dev.orrery.drills.faults;
 
+import static dev.orrery.drills.NodeProcess.PATIENCE;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.TestMethodOrder;
 import static dev.orrery.drills.ledger.Fleet.patiently;
 import static dev.orrery.drills.ledger.Round.since;
 
@@ -17,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class FreezeDrill {
   private static final int SOCKET_BUFFER_BYTES = 128 << 10;
   private static final int WINDOW_BYTES = 2 << 20;
@@ -40,30 +46,60 @@ class FreezeDrill {
     }
   }
 
+  /** The thaw races with Hazelcast's removal of the member. */
   @Test
+  @Order(1)
   void aFrozenNodeIsNoticedAndComesBack() {
     try (Round round = new Round(fleet, "freeze")) {
-      freezeAndThaw(round, fleet.except(fleet.oldest()).getFirst(), Duration.ZERO, () -> {});
-    }
-  }
-
-  /** For long enough that the others have chosen another in its place. */
-  @Test
-  void aFrozenOldestNodeDoesNotSplitTheOthers() {
-    try (Round round = new Round(fleet, "freeze-oldest")) {
-      freezeAndThaw(round, fleet.oldest(), Duration.ofSeconds(20), () -> {});
+      NodeProcess victim = fleet.except(fleet.oldest()).getFirst();
+      freeze(round, victim, () -> {});
+      thaw(round, victim);
     }
   }
 
   @Test
+  @Order(2)
   void fullSocketBuffersDelayNeitherTheAlarmNorTheReturn() {
     try (Round round = new Round(fleet, "freeze-full")) {
       NodeProcess victim = fleet.except(fleet.oldest()).getLast();
       List<NodeProcess> healthy = fleet.except(victim);
-      healthy.forEach(sender -> round.load(sender, victim, 500, 8192));
+      healthy.forEach(sender -> round.load(sender, victim, 250, 16_384));
       Runnable awaitFullBuffers =
           () -> healthy.forEach(n -> patiently("full buffers on " + n).until(() -> isClogged(n)));
-      freezeAndThaw(round, victim, Duration.ZERO, awaitFullBuffers);
+      freeze(round, victim, awaitFullBuffers);
+      awaitRemoval(victim);
+      thaw(round, victim);
+    }
+  }
+
+  @Test
+  @Order(3)
+  void aFrozenOldestNodeDoesNotSplitTheOthers() {
+    try (Round round = new Round(fleet, "freeze-oldest")) {
+      NodeProcess victim = fleet.oldest();
+      freeze(round, victim, () -> {});
+      awaitRemoval(victim);
+      thaw(round, victim);
+    }
+  }
+
+  /** The kernel still accepts connections to a frozen process, and nothing answers them. */
+  @Test
+  @Order(4)
+  void aFrozenFirstSeedDoesNotKeepANewcomerOut() {
+    try (Round round = new Round(fleet, "freeze-seed")) {
+      NodeProcess victim = fleet.get("a");
+      freeze(round, victim, () -> {});
+      long started = System.nanoTime();
+      NodeProcess newcomer = fleet.launch("d").awaitReady();
+      round.within(PATIENCE, "a newcomer joined", since(started));
+      assertThat(newcomer.ask("members")).isEqualTo("[b, c, d]");
+      victim.thaw();
+      fleet.join(newcomer);
+      round.includeNewNodes();
+      round.awaitRecovery();
+      round.audit();
+      round.assertStayedTogether(fleet.except(victim));
     }
   }
 
@@ -72,22 +108,30 @@ class FreezeDrill {
         && network.unsentBusBytes(sender.name()) >= SOCKET_BUFFER_BYTES / 4;
   }
 
-  private void freezeAndThaw(Round round, NodeProcess victim, Duration least, Runnable meanwhile) {
+  private void freeze(Round round, NodeProcess victim, Runnable meanwhile) {
     List<NodeProcess> healthy = fleet.except(victim);
     long frozen = System.nanoTime();
     victim.freeze();
     meanwhile.run();
     Duration alarm = round.awaitAlarm(healthy, victim, Reason.UNREACHABLE, frozen);
     round.within(Duration.ofSeconds(10), "noticed", alarm);
-    do {
-      round.awaitFlow(healthy);
-    } while (since(frozen).compareTo(least) < 0);
+    round.awaitFlow(healthy);
+  }
 
+  /** After this, the victim can come back only by merging. */
+  private void awaitRemoval(NodeProcess victim) {
+    for (NodeProcess node : fleet.except(victim)) {
+      patiently("removal from Hazelcast").until(() -> !node.ask("by-age").contains(victim.name()));
+    }
+  }
+
+  private void thaw(Round round, NodeProcess victim) {
     long thawed = System.nanoTime();
     victim.thaw();
-    round.awaitRecovery();
+    round.awaitFlow();
     round.within(Duration.ofSeconds(15), "traffic flowed again", since(thawed));
+    round.awaitRecovery();
     round.audit();
-    round.assertStayedTogether(healthy);
+    round.assertStayedTogether(fleet.except(victim));
   }
 }

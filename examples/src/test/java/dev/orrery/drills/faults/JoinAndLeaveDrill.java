@@ -50,9 +50,6 @@ class JoinAndLeaveDrill {
     try (Round round = new Round(fleet, name)) {
       round.within(PATIENCE, "started and formed one cluster", took);
       round.awaitRecovery();
-      assertThat(fleet.all())
-          .extracting(node -> node.ask("oldest"))
-          .containsOnly(fleet.oldest().name());
       round.audit();
       round.assertStayedTogether(fleet.all());
     }

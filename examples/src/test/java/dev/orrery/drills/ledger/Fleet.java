@@ -42,7 +42,12 @@ public final class Fleet implements AutoCloseable {
 
   /** Starts these at once, and waits until all that run are one cluster. */
   public void start(String... names) {
-    join(Stream.of(names).map(name -> lab.start(name, launch)).toArray(NodeProcess[]::new));
+    join(Stream.of(names).map(this::launch).toArray(NodeProcess[]::new));
+  }
+
+  /** Starts a node that is no part of the fleet until it is given to {@link #join}. */
+  public NodeProcess launch(String name) {
+    return lab.start(name, launch);
   }
 
   /** Takes in nodes that are starting, and waits until all that run are one cluster. */
@@ -65,9 +70,10 @@ public final class Fleet implements AutoCloseable {
 
   /** The member that Hazelcast has in charge. */
   public NodeProcess oldest() {
-    return get(all().getFirst().ask("oldest"));
+    return get(all().getFirst().ask("by-age").split(" ", 2)[0]);
   }
 
+  /** Waits until all have links to all, and Hazelcast has the same list on each. */
   public void awaitOneCluster() {
     String everyone = all().toString();
     patiently("one cluster")
@@ -75,6 +81,8 @@ public final class Fleet implements AutoCloseable {
             () ->
                 all()
                     .forEach(n -> assertThat(n.ask("members")).as("on %s", n).isEqualTo(everyone)));
+    patiently("one list of members")
+        .until(() -> all().stream().map(n -> n.ask("by-age")).distinct().toList(), l -> l.size() == 1);
   }
 
   @Override

@@ -193,6 +193,11 @@ public final class Round implements AutoCloseable {
       assertOnce(watch, "watch", watch.from.isAlive());
       assertOnce(watch, "call", !killed.contains(watch.from));
     }
+    for (NodeProcess node : sinks.keySet()) {
+      assertThat(node.log().lines().filter(line -> line.matches("(?i).* (unhandled|uncaught) .*")))
+          .as("the log of %s", node.run())
+          .isEmpty();
+    }
     report(
         "sent %d, handled %d, refused %d, may have arrived %d; %d calls and sends; %d watches"
             .formatted(

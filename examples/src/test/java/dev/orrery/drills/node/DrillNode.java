@@ -1,5 +1,6 @@
 package dev.orrery.drills.node;
 
+import static java.util.stream.Collectors.joining;
 import static java.lang.Integer.parseInt;
 
 import com.hazelcast.core.Hazelcast;
@@ -76,7 +77,7 @@ public final class DrillNode implements Commands.Handler {
       case "ignored" -> ignored.size();
 
       case "members" -> cluster.members().stream().map(Member::name).sorted().toList();
-      case "oldest" -> oldest();
+      case "by-age" -> hazelcastMembers();
       case "table-entries" -> node.parts().remoting.entries();
       case "resends" -> overLinks(LinkStats::resends);
       case "unacknowledged-bytes" -> overLinks(LinkStats::unacknowledgedBytes);
@@ -101,9 +102,9 @@ public final class DrillNode implements Commands.Handler {
             });
   }
 
-  private static String oldest() {
+  private static String hazelcastMembers() {
     var members = Hazelcast.getAllHazelcastInstances().iterator().next().getCluster().getMembers();
-    return members.iterator().next().getAttribute("orrery.name");
+    return members.stream().map(m -> m.getAttribute("orrery.name")).collect(joining(" "));
   }
 
   private long overLinks(ToLongFunction<LinkStats> counter) {

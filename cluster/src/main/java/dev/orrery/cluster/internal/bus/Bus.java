@@ -1,5 +1,7 @@
 package dev.orrery.cluster.internal.bus;
 
+import io.vertx.core.Handler;
+import io.vertx.core.Promise;
 import dev.orrery.cluster.internal.link.Links;
 import dev.orrery.cluster.internal.membership.Membership;
 import dev.orrery.cluster.internal.membership.Profile;
@@ -41,6 +43,7 @@ public final class Bus implements AutoCloseable {
       ClusterSettings settings) {
     this.vertx = vertx;
     this.context = routes.busContext().result();
+    context.exceptionHandler(this::reportUncaught);
     this.membership = membership;
     this.closeTimeout = settings.link().failureTimeout();
     this.transport = new BusTransport(vertx, options.getEventBusOptions());
@@ -108,6 +111,22 @@ public final class Bus implements AutoCloseable {
           .join();
     } catch (CompletionException e) {
       LOG.warn("Vert.x did not close cleanly on node {}", membership.self().name(), e.getCause());
+    }
+  }
+
+  /**
+   * For each frame that a broken connection leaves unwritten, the bus fails a promise that always
+   * claims to be complete, and throws. The link resends those frames, so that is no news.
+   */
+  private void reportUncaught(Throwable e) {
+    StackTraceElement[] stack = e.getStackTrace();
+    Handler<Throwable> application = vertx.exceptionHandler();
+    if (stack.length > 0 && stack[0].getClassName().equals(Promise.class.getName())) {
+      LOG.trace("The bus could not write a frame", e);
+    } else if (application != null) {
+      application.handle(e);
+    } else {
+      LOG.error("Uncaught exception on the bus of node {}", membership.self().name(), e);
     }
   }
 
