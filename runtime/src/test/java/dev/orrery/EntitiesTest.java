@@ -251,6 +251,19 @@ class EntitiesTest {
   }
 
   @Test
+  void aWatchThatWaitsForAHostIsNotOvertakenByLaterMessages() {
+    Handle<String> lobby = node.entities(ROOMS).get("lobby");
+    Probe<Terminated> watcher = node.watch(lobby);
+    node.awaitIdle();
+    lobby.tell("stop");
+    IntStream.range(0, 250).forEach(i -> node.entities(ROOMS).get("other " + i).tell("a"));
+    node.entities(ROOMS, this::room, Hosting.anywhere().shards(1));
+
+    assertThat(watcher.next().reason()).isEqualTo(Reason.STOPPED);
+    assertThat(seen.drain()).containsOnlyOnce("lobby started");
+  }
+
+  @Test
   void aHandleOfAnotherProtocolIsRefused() {
     node.entities(ROOMS, this::room, Hosting.anywhere());
     node.entities(Key.of("rooms", Integer.class)).get("lobby").tell(1);

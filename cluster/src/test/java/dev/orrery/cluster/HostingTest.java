@@ -17,6 +17,10 @@ import dev.orrery.Service;
 import dev.orrery.ServiceContext;
 import dev.orrery.Spec;
 import dev.orrery.Terminated;
+import dev.orrery.Dispatcher;
+import dev.orrery.cluster.internal.node.ClusterNode;
+import dev.orrery.cluster.internal.placement.UnitState;
+import java.util.function.Function;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -121,6 +125,40 @@ class HostingTest {
       IntStream.range(0, IDS)
           .forEach(id -> assertThat(List.copyOf(contents.get("" + id))).isEqualTo(all));
       assertThat(dead).noneMatch(letter -> letter.toString().contains("cart"));
+    }
+  }
+
+  @Test
+  void entitiesThatCallEachOtherWhileTheyMoveGetTheirAnswers(TestCluster nodes) {
+    Key<Cart> type = Key.of("calling-carts", Cart.class);
+    CompletableFuture<Void> proceed = new CompletableFuture<>();
+    Service<Cart> caller =
+        (context, message) -> {
+          if (message instanceof Cart.Ask(Handle<Cart> other, Reply<String> node)) {
+            context.await(proceed);
+            node.complete(where(other));
+          }
+        };
+    Function<String, Spec<Cart>> specs =
+        id ->
+            id.equals("caller")
+                ? Spec.of(Cart.class, () -> caller).on(Dispatcher.sequential())
+                : cart(id);
+    // One shard, so the callee cannot move before its caller has finished.
+    Hosting hosting = Hosting.anywhere().shards(1);
+    try (Cluster joined = nodes.add("orrery.cluster.placement.drain-timeout = 60s")) {
+      ClusterNode leaver = (ClusterNode) joined;
+      Entities<Cart> carts = leaver.entities(type, specs, hosting);
+      String name = where(carts.get("callee"));
+      var answer = carts.get("caller").<String>ask(r -> new Cart.Ask(carts.get("callee"), r), PATIENCE);
+      var drained = leaver.drain();
+      await()
+          .atMost(PATIENCE)
+          .until(() -> leaver.placement().units().stream().anyMatch(u -> u.state() == UnitState.DRAINING));
+      proceed.complete(null);
+
+      assertThat(answer).succeedsWithin(PATIENCE).isEqualTo(name);
+      assertThat(drained).succeedsWithin(PATIENCE);
     }
   }
 

@@ -128,13 +128,11 @@ class PlacementDrill {
       nodes.forEach(node -> node.ask("host"));
       awaitSettled(nodes);
 
-      // The second round finds each entity with the state that the first left.
-      for (int round = 1; round <= 2; round++) {
-        for (NodeProcess node : nodes) {
-          assertThat(node.ask("add " + node.name() + "-entity- " + each))
-              .isEqualTo("" + round * each);
-        }
+      for (NodeProcess node : nodes) {
+        assertThat(node.ask("add " + node.name() + "-entity- " + each)).isEqualTo("" + each);
       }
+      // The first that were started still have their state, and another node reaches them.
+      assertThat(nodes.getLast().ask("add a-entity- 10000")).isEqualTo("20000");
 
       int live = 0;
       for (NodeProcess node : nodes) {

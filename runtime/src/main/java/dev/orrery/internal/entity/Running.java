@@ -11,6 +11,12 @@ public interface Running {
   /** Takes no more messages, and stops each instance when it has handled those that it has. */
   void drain();
 
+  /**
+   * Undoes the two steps above if the drain is stuck: an instance is in a call to a name or a shard
+   * that has no holder, perhaps because that is being drained too. Tells whether it did.
+   */
+  boolean reopenIfStalled();
+
   /** Withdraws the unit and stops each instance after its current message. */
   void abort();
 

@@ -29,6 +29,9 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
   /** How long a singleton that has stopped itself stays down, unless a message comes for it. */
   private static final Duration REVIVAL = Duration.ofSeconds(1);
 
+  /** Bounds a look on the link's thread. Stalled tenants are among the last that are left. */
+  private static final int STALL_SAMPLE = 256;
+
   private static final String SINGLETON_ID = "";
 
   private enum State {
@@ -43,7 +46,7 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
   private final BooleanSupplier leased;
   private final Runnable stopped;
   private final ConcurrentHashMap<String, Tenant<M>> tenants = new ConcurrentHashMap<>();
-  private final AtomicBoolean listed = new AtomicBoolean(true);
+  private final AtomicBoolean listed = new AtomicBoolean();
 
   /** The tenants, and one more while the shard is open. At zero it has stopped for good. */
   private final AtomicInteger uses = new AtomicInteger(1);
@@ -68,13 +71,18 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
     Registry.Slot slot = kind.ground().registry().reserve();
     Shard<M> shard = new Shard<>(kind, index, slot, leased, stopped);
     slot.put(shard);
-    if (kind.isSingleton()) {
-      shard.wakeSingleton();
-      shard.claimName();
-    } else {
-      kind.ground().listings().announce(shard.listing);
-    }
+    shard.announce();
     return shard;
+  }
+
+  private void announce() {
+    listed.set(true);
+    if (kind.isSingleton()) {
+      wakeSingleton();
+      claimName();
+    } else {
+      kind.ground().listings().announce(listing);
+    }
   }
 
   private void claimName() {
@@ -125,7 +133,11 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
   }
 
   private @Nullable Tenant<M> admit(String id) {
-    return uses.updateAndGet(n -> n == 0 ? 0 : n + 1) == 0 ? null : new Tenant<>(this, id);
+    return retain() ? new Tenant<>(this, id) : null;
+  }
+
+  private boolean retain() {
+    return uses.updateAndGet(n -> n == 0 ? 0 : n + 1) > 0;
   }
 
   /** Takes a tenant out of the table. It calls this under its lock, and then {@link #left}. */
@@ -180,6 +192,17 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
   @Override
   public void drain() {
     close(State.DRAINING);
+  }
+
+  @Override
+  public boolean reopenIfStalled() {
+    boolean stalled = tenants.values().stream().limit(STALL_SAMPLE).anyMatch(Tenant::isStalled);
+    if (!stalled || !retain()) {
+      return false;
+    }
+    state = State.OPEN;
+    announce();
+    return true;
   }
 
   @Override

@@ -66,7 +66,7 @@ public final class ShardTable implements Listings.Table {
                     post, listings, (id, protocol) -> Target.of(entities(type, protocol).get(id))));
   }
 
-  private final class EntityHandle<M> extends AddressedTarget<M> {
+  final class EntityHandle<M> extends AddressedTarget<M> {
     private final TypeRoutes routes;
     private final String id;
 
@@ -86,9 +86,13 @@ public final class ShardTable implements Listings.Table {
       return routes.watch(new KeyedWatcher(id, watcher));
     }
 
+    boolean hasHolder() {
+      return routes.hasHolder(id);
+    }
+
     @Override
     public String timeoutHint() {
-      if (routes.hasHolder(id)) {
+      if (hasHolder()) {
         return "";
       }
       List<String> known = problems.get();

@@ -4,6 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.Reason;
 import dev.orrery.Spec;
+import dev.orrery.internal.address.Address;
+import dev.orrery.internal.message.Call;
+import dev.orrery.internal.message.Target;
+import dev.orrery.internal.service.ServiceView;
 import dev.orrery.internal.dispatch.Job;
 import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.mailbox.Envelope;
@@ -106,6 +110,20 @@ final class Tenant<M> implements Keeper, Job {
         cell.stop();
       }
     }
+  }
+
+  /** Whether the instance is in a call whose target has no holder. */
+  synchronized boolean isStalled() {
+    return cell != null
+        && new ServiceView(cell)
+            .tasks().stream()
+                .anyMatch(task -> task.waitingFor() instanceof Call<?> call && lacksHolder(call.target()));
+  }
+
+  private boolean lacksHolder(Target<?> target) {
+    return target.address() instanceof Address.Name(String name)
+        ? ground().names().holder(name) == null
+        : target instanceof ShardTable.EntityHandle<?> entity && !entity.hasHolder();
   }
 
   private boolean mayStart() {

@@ -64,7 +64,7 @@ final class TypeRoutes {
 
   // Guarded by this. The listings go by number of shards, then by shard, the oldest first.
   private final Map<Integer, Map<Integer, List<Listing>>> listed = new LinkedHashMap<>();
-  private Cut current;
+  private volatile Cut current;
 
   TypeRoutes(Post post, Listings listings, BiFunction<String, Class<?>, Target<?>> handles) {
     this.post = post;
@@ -83,8 +83,10 @@ final class TypeRoutes {
     return enter().watch(watcher);
   }
 
-  synchronized boolean hasHolder(String id) {
-    return current.routes.holder(current.shardOf(id)) != null;
+  /** It takes no lock, since a change of holder waits for senders, who may wait for the caller. */
+  boolean hasHolder(String id) {
+    Cut cut = current;
+    return cut.routes.holder(cut.shardOf(id)) != null;
   }
 
   synchronized void add(Listing listing) {

@@ -51,6 +51,10 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
     this.wantsAnswer = wantsAnswer;
   }
 
+  public Target<?> target() {
+    return target;
+  }
+
   @Override
   public void complete(R answer) {
     if (!end(requireNonNull(answer, "An answer cannot be null: use Optional"))) {

@@ -3,6 +3,7 @@ package dev.orrery.internal.name;
 import dev.orrery.Reason;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.Destination;
+import dev.orrery.internal.message.KeyedWatcher;
 import dev.orrery.internal.message.LateRegistration;
 import dev.orrery.internal.message.Letter;
 import dev.orrery.internal.message.Post;
@@ -96,7 +97,7 @@ final class Route {
         later -> {
           Destination current = holder;
           if (current != null && queue.isEmpty()) {
-            dispatch(item, current, later);
+            dispatch(item, current);
           } else if (item instanceof Message message && isOverflow(message)) {
             String detail = "too many messages wait for a holder; see orrery.node.names.buffer";
             later.add(() -> message.through.refuse(message.envelope, Reason.BUFFER_FULL, detail));
@@ -116,7 +117,7 @@ final class Route {
           Destination current = holder;
           if (current != null) {
             for (int i = 0; i < FLUSH_BATCH && !queue.isEmpty(); i++) {
-              dispatch(queue.remove(), current, later);
+              dispatch(queue.remove(), current);
             }
             if (!queue.isEmpty()) {
               later.add(() -> post.errand(this::flush));
@@ -125,16 +126,21 @@ final class Route {
         });
   }
 
-  private static void dispatch(Waiting item, Destination to, List<Runnable> later) {
+  private void dispatch(Waiting item, Destination to) {
     switch (item) {
       case Message message -> to.forward(message.envelope, message.through.protocol());
-      case Watch watch ->
-          later.add(
-              () -> {
-                if (!watch.registration.isClosed()) {
-                  watch.registration.set(to.watch(watch.watcher));
-                }
-              });
+      case Watch watch -> {
+        // Made under the lock, or a later message could stop an entity before it is watched. It may
+        // fire at once and its watcher may come back here, so that is told on another thread.
+        Consumer<Reason> aside = reason -> post.errand(() -> watch.watcher.accept(reason));
+        if (!watch.registration.isClosed()) {
+          watch.registration.set(
+              to.watch(
+                  watch.watcher instanceof KeyedWatcher keyed
+                      ? new KeyedWatcher(keyed.key(), aside)
+                      : aside));
+        }
+      }
     }
   }
 

@@ -218,7 +218,7 @@ public final class ClusterNode implements Cluster {
   }
 
   private void awaitDrained() {
-    await("hand over", drain(), settings.joinTimeout().plus(settings.link().failureTimeout()));
+    await("hand over", drain(), placer.longestLeave().plus(settings.link().failureTimeout()));
   }
 
   private void sayGoodbye() {

@@ -6,7 +6,11 @@ import dev.orrery.cluster.internal.link.Links;
 import dev.orrery.cluster.internal.settings.ClusterSettings;
 import dev.orrery.internal.entity.Hosted;
 import dev.orrery.internal.entity.Placer;
+import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import dev.orrery.internal.address.NodeId;
+import dev.orrery.cluster.internal.membership.Profile;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.random.RandomGenerator;
@@ -35,6 +39,18 @@ public final class ClusterPlacer implements Placer {
     this.links = links;
     this.settings = PlacementSettings.from(config, cluster, links.self());
     this.placement = Placement.on(links, settings, random);
+  }
+
+  /**
+   * Reads the settings as a node would, without joining.
+   *
+   * @throws com.typesafe.config.ConfigException naming the setting that is wrong
+   */
+  public static void check(Config config, ClusterSettings cluster) {
+    PlacementSettings.from(
+        config,
+        cluster,
+        new Profile(new NodeId("", 0), cluster.advertised(), cluster.advertisedBus(), Set.of()));
   }
 
   @Override
@@ -72,6 +88,11 @@ public final class ClusterPlacer implements Placer {
   /** As {@link Placement#leave}. */
   public CompletionStage<Void> leave() {
     return placement.leave();
+  }
+
+  /** How long {@link #leave} may take: the hand-over, then a lease for a handler that is stuck. */
+  public Duration longestLeave() {
+    return Duration.ofNanos(settings.leaveNanos());
   }
 
   /** Says so while this node is a voter that grants nothing yet: no other may be restarted then. */

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,9 +22,15 @@ import org.slf4j.LoggerFactory;
  * The units that run on this node, and the two ways in which one goes. A hand-over withdraws it,
  * awaits each peer's marker, drains it and only then releases its lease, so the next holder starts
  * after the last message here. A lapse stops it at once.
+ *
+ * <p>Units that drain together may wait for each other's calls. Such a unit reopens, and tries again
+ * after a random pause, by when the others have most often moved or reopened as well.
  */
 final class Holdings {
   private static final Logger LOG = LoggerFactory.getLogger(Holdings.class);
+
+  private static final long STALL_NANOS = 100_000_000;
+  private static final long LONGEST_REOPENING_NANOS = 600_000_000;
 
   /** One unit, from when its lease is won until its instances have stopped. */
   static final class Holding {
@@ -32,6 +39,8 @@ final class Holdings {
     final Running running;
     volatile UnitState state = UnitState.SERVING;
     private long deadline;
+    private boolean drainedBefore;
+    private long drainBy;
     private long flush;
     private Set<NodeId> awaited = Set.of();
 
@@ -46,6 +55,7 @@ final class Holdings {
   private final PlacementSettings settings;
   private final LongSupplier nanoClock;
   private final Executor loop;
+  private final RandomGenerator random;
   private final Consumer<Unit> gone;
   private final Map<Unit, Holding> holdings = new LinkedHashMap<>();
   private long flushes;
@@ -59,11 +69,13 @@ final class Holdings {
       PlacementSettings settings,
       LongSupplier nanoClock,
       Executor loop,
+      RandomGenerator random,
       Consumer<Unit> gone) {
     this.self = self;
     this.settings = settings;
     this.nanoClock = nanoClock;
     this.loop = loop;
+    this.random = random;
     this.gone = gone;
   }
 
@@ -112,19 +124,42 @@ final class Holdings {
         lapsed++;
         abort(holding, UnitState.LAPSED);
       } else if (before == UnitState.AWAITING_MARKERS && (late || holding.awaited.isEmpty())) {
-        enter(holding, UnitState.DRAINING, settings.drainNanos());
-        holding.running.drain();
+        drain(holding, now);
       } else if (before == UnitState.DRAINING && late) {
-        LOG.warn(
-            "Node {} stops {}, which did not finish its messages within"
-                + " orrery.cluster.placement.drain-timeout; the rest become dead letters",
-            self,
-            holding.unit);
-        abort(holding, UnitState.ABORTING);
+        checkDrain(holding, now);
       }
-      stepped |= holding.state != before;
+      stepped |= holding.state != before || isDueAgain(holding);
     }
     return stepped;
+  }
+
+  /** Whether a unit that was reopened is to be handed over once more. */
+  boolean isDueAgain(Holding holding) {
+    return holding.state == UnitState.REOPENED && nanoClock.getAsLong() - holding.deadline >= 0;
+  }
+
+  private void drain(Holding holding, long now) {
+    if (!holding.drainedBefore) {
+      holding.drainedBefore = true;
+      holding.drainBy = now + settings.drainNanos();
+    }
+    enter(holding, UnitState.DRAINING, STALL_NANOS);
+    holding.running.drain();
+  }
+
+  private void checkDrain(Holding holding, long now) {
+    if (now - holding.drainBy >= 0) {
+      LOG.warn(
+          "Node {} stops {}, which did not finish its messages within"
+              + " orrery.cluster.placement.drain-timeout; the rest become dead letters",
+          self,
+          holding.unit);
+      abort(holding, UnitState.ABORTING);
+    } else if (holding.running.reopenIfStalled()) {
+      enter(holding, UnitState.REOPENED, random.nextLong(LONGEST_REOPENING_NANOS));
+    } else {
+      enter(holding, UnitState.DRAINING, STALL_NANOS);
+    }
   }
 
   List<Holding> all() {

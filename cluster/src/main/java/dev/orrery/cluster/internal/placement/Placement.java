@@ -66,7 +66,7 @@ final class Placement implements LinkListener {
     this.roster = new Roster(self, settings.terms());
     this.voter = new Voter(settings.terms());
     this.claims = new Claims(settings.terms(), links::nanoTime, random, this::won);
-    this.holdings = new Holdings(self, settings, links::nanoTime, links, this::gone);
+    this.holdings = new Holdings(self, settings, links::nanoTime, links, random, this::gone);
     this.report = new Report(self, settings.terms(), roster, holdings);
     this.silentUntil = links.nanoTime() + settings.silenceNanos();
   }
@@ -242,7 +242,7 @@ final class Placement implements LinkListener {
           } else {
             claims.release(unit);
           }
-        } else if (holding.state == UnitState.SERVING && (forbidden || (rebalance && !mine))) {
+        } else if (holdings.isDueAgain(holding) || (holding.state == UnitState.SERVING && (forbidden || (rebalance && !mine)))) {
           going.add(holding);
         }
       }

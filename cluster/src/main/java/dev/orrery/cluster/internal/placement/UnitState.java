@@ -12,6 +12,8 @@ public enum UnitState {
   AWAITING_MARKERS,
   /** Its instances are finishing their messages. */
   DRAINING,
+  /** Its instances were waiting for a unit that is moving too, so it serves for a moment more. */
+  REOPENED,
   /** The drain took too long, and its instances are being stopped. */
   ABORTING,
   /** Its lease has run out, and its instances are being stopped. */
