@@ -1,7 +1,7 @@
 package dev.orrery;
 
-import static dev.orrery.Outcomes.upTo;
 import static dev.orrery.Outcomes.resultOf;
+import static dev.orrery.Outcomes.upTo;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 

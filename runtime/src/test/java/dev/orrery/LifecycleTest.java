@@ -1,7 +1,7 @@
 package dev.orrery;
 
-import static dev.orrery.Outcomes.upTo;
 import static dev.orrery.Outcomes.resultOf;
+import static dev.orrery.Outcomes.upTo;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;

@@ -1,9 +1,9 @@
 package dev.orrery;
 
 import static dev.orrery.Outcomes.eventually;
+import static dev.orrery.Outcomes.resultOf;
 import static dev.orrery.Outcomes.settings;
 import static dev.orrery.Outcomes.upTo;
-import static dev.orrery.Outcomes.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;

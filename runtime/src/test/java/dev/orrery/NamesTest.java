@@ -1,8 +1,8 @@
 package dev.orrery;
 
 import static dev.orrery.Outcomes.failureOf;
-import static dev.orrery.Outcomes.upTo;
 import static dev.orrery.Outcomes.resultOf;
+import static dev.orrery.Outcomes.upTo;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.DeadLetter;
+import dev.orrery.Dispatcher;
 import dev.orrery.Entities;
 import dev.orrery.Handle;
 import dev.orrery.Hosting;
@@ -17,10 +18,8 @@ import dev.orrery.Service;
 import dev.orrery.ServiceContext;
 import dev.orrery.Spec;
 import dev.orrery.Terminated;
-import dev.orrery.Dispatcher;
 import dev.orrery.cluster.internal.node.ClusterNode;
 import dev.orrery.cluster.internal.placement.UnitState;
-import java.util.function.Function;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -29,6 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -150,11 +150,15 @@ class HostingTest {
       ClusterNode leaver = (ClusterNode) joined;
       Entities<Cart> carts = leaver.entities(type, specs, hosting);
       String name = where(carts.get("callee"));
-      var answer = carts.get("caller").<String>ask(r -> new Cart.Ask(carts.get("callee"), r), PATIENCE);
+      var answer =
+          carts.get("caller").<String>ask(r -> new Cart.Ask(carts.get("callee"), r), PATIENCE);
       var drained = leaver.drain();
       await()
           .atMost(PATIENCE)
-          .until(() -> leaver.placement().units().stream().anyMatch(u -> u.state() == UnitState.DRAINING));
+          .until(
+              () ->
+                  leaver.placement().units().stream()
+                      .anyMatch(u -> u.state() == UnitState.DRAINING));
       proceed.complete(null);
 
       assertThat(answer).succeedsWithin(PATIENCE).isEqualTo(name);

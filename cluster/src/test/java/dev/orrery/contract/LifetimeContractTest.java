@@ -3,8 +3,8 @@ package dev.orrery.contract;
 import static dev.orrery.contract.Waiting.NEVER;
 import static dev.orrery.contract.Waiting.eventually;
 import static dev.orrery.contract.Waiting.failureOf;
-import static dev.orrery.contract.Waiting.upTo;
 import static dev.orrery.contract.Waiting.resultOf;
+import static dev.orrery.contract.Waiting.upTo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.Handle;

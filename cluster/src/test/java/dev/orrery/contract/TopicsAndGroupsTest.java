@@ -1,8 +1,8 @@
 package dev.orrery.contract;
 
 import static dev.orrery.contract.Waiting.eventually;
-import static dev.orrery.contract.Waiting.upTo;
 import static dev.orrery.contract.Waiting.resultOf;
+import static dev.orrery.contract.Waiting.upTo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

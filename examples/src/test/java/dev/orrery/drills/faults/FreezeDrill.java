@@ -1,12 +1,9 @@
 package dev.orrery.drills.faults;
 
 import static dev.orrery.drills.NodeProcess.PATIENCE;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Order;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.TestMethodOrder;
 import static dev.orrery.drills.ledger.Fleet.patiently;
 import static dev.orrery.drills.ledger.Round.since;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.Reason;
 import dev.orrery.drills.Lab;
@@ -18,8 +15,11 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)

@@ -82,7 +82,8 @@ public final class Fleet implements AutoCloseable {
                 all()
                     .forEach(n -> assertThat(n.ask("members")).as("on %s", n).isEqualTo(everyone)));
     patiently("one list of members")
-        .until(() -> all().stream().map(n -> n.ask("by-age")).distinct().toList(), l -> l.size() == 1);
+        .until(
+            () -> all().stream().map(n -> n.ask("by-age")).distinct().toList(), l -> l.size() == 1);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.orrery.drills.node;
 
-import static java.util.stream.Collectors.joining;
 import static java.lang.Integer.parseInt;
+import static java.util.stream.Collectors.joining;
 
 import com.hazelcast.core.Hazelcast;
 import dev.orrery.cluster.Cluster;

@@ -5,16 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.Reason;
 import dev.orrery.Spec;
 import dev.orrery.internal.address.Address;
-import dev.orrery.internal.message.Call;
-import dev.orrery.internal.message.Target;
-import dev.orrery.internal.service.ServiceView;
 import dev.orrery.internal.dispatch.Job;
 import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.mailbox.Envelope;
+import dev.orrery.internal.message.Call;
 import dev.orrery.internal.message.LateRegistration;
 import dev.orrery.internal.message.Letter;
+import dev.orrery.internal.message.Target;
 import dev.orrery.internal.service.Cell;
 import dev.orrery.internal.service.Keeper;
+import dev.orrery.internal.service.ServiceView;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -117,7 +117,9 @@ final class Tenant<M> implements Keeper, Job {
     return cell != null
         && new ServiceView(cell)
             .tasks().stream()
-                .anyMatch(task -> task.waitingFor() instanceof Call<?> call && lacksHolder(call.target()));
+                .anyMatch(
+                    task ->
+                        task.waitingFor() instanceof Call<?> call && lacksHolder(call.target()));
   }
 
   private boolean lacksHolder(Target<?> target) {

@@ -1,13 +1,13 @@
 package dev.orrery.cluster.internal.bus;
 
-import io.vertx.core.Handler;
-import io.vertx.core.Promise;
 import dev.orrery.cluster.internal.link.Links;
 import dev.orrery.cluster.internal.membership.Membership;
 import dev.orrery.cluster.internal.membership.Profile;
 import dev.orrery.cluster.internal.settings.ClusterSettings;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import java.time.Duration;

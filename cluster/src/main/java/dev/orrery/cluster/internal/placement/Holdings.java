@@ -23,8 +23,8 @@ import org.slf4j.LoggerFactory;
  * awaits each peer's marker, drains it and only then releases its lease, so the next holder starts
  * after the last message here. A lapse stops it at once.
  *
- * <p>Units that drain together may wait for each other's calls. Such a unit reopens, and tries again
- * after a random pause, by when the others have most often moved or reopened as well.
+ * <p>Units that drain together may wait for each other's calls. Such a unit reopens, and tries
+ * again after a random pause, by when the others have most often moved or reopened as well.
  */
 final class Holdings {
   private static final Logger LOG = LoggerFactory.getLogger(Holdings.class);

@@ -242,7 +242,8 @@ final class Placement implements LinkListener {
           } else {
             claims.release(unit);
           }
-        } else if (holdings.isDueAgain(holding) || (holding.state == UnitState.SERVING && (forbidden || (rebalance && !mine)))) {
+        } else if (holdings.isDueAgain(holding)
+            || (holding.state == UnitState.SERVING && (forbidden || (rebalance && !mine)))) {
           going.add(holding);
         }
       }
