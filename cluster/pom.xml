@@ -13,6 +13,10 @@
   <name>Orrery cluster</name>
   <description>Many nodes, and what runs one in production</description>
 
+  <properties>
+    <module.name>dev.orrery.cluster</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.orrery</groupId>

@@ -13,6 +13,10 @@
   <name>Orrery runtime</name>
   <description>One node: services, timers, channels, gates, durable state and the test kit</description>
 
+  <properties>
+    <module.name>dev.orrery</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.vertx</groupId>

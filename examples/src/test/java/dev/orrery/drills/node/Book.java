@@ -20,6 +20,7 @@ import java.util.Optional;
  * What became of each message of one stream. It is a file that the sender, the receiver and the
  * drill all map, so it survives {@code kill -9} and does not depend on what is being tested.
  */
+@SuppressWarnings("EnumOrdinal") // One build writes and reads the file.
 public final class Book {
   /** What the book counts for each message. */
   public enum Mark {

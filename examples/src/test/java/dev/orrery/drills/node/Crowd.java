@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 
 /** Very many named services on one node, and a watcher of them on another. */
 final class Crowd {
-  record Number(Reply<Integer> reply) {}
+  record RollCall(Reply<Integer> reply) {}
 
   private final Node node;
   private Handle<Integer> owner;
@@ -65,7 +65,7 @@ final class Crowd {
     for (int from = 0; from < count; from += 2_000) {
       List<CompletableFuture<Integer>> answers = new ArrayList<>();
       for (int i = from; i < Math.min(count, from + 2_000); i++) {
-        answers.add(node.lookup(key(i)).ask(Number::new, PATIENCE).toCompletableFuture());
+        answers.add(node.lookup(key(i)).ask(RollCall::new, PATIENCE).toCompletableFuture());
       }
       for (int i = 0; i < answers.size(); i++) {
         right += answers.get(i).join() == from + i ? 1 : 0;
@@ -95,12 +95,12 @@ final class Crowd {
     started.join();
   }
 
-  private static Spec<Number> numbered(int i) {
-    return Spec.<Number>of(Number.class, () -> (context, asked) -> asked.reply().complete(i))
+  private static Spec<RollCall> numbered(int i) {
+    return Spec.<RollCall>of(RollCall.class, () -> (context, asked) -> asked.reply().complete(i))
         .named(key(i));
   }
 
-  private static Key<Number> key(int i) {
-    return Key.of("crowd-" + i, Number.class);
+  private static Key<RollCall> key(int i) {
+    return Key.of("crowd-" + i, RollCall.class);
   }
 }

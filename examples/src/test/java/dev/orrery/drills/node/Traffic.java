@@ -13,6 +13,7 @@ sealed interface Traffic {
     int number();
   }
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Note(String stream, int number, byte[] padding) implements Numbered {}
 
   record Question(String stream, int number, Reply<Integer> reply) implements Numbered {}

@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Timeout;
 
 /** Three example nodes behind a balancer that heeds /readyz. Their logs are in target/. */
 class RollingRestartDrill {
-  private static final Duration PATIENCE = Duration.ofSeconds(120);
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
   private static final int CLIENTS = 4;
 
   private final HttpClient http =

@@ -167,7 +167,8 @@ final class Tenant<M> implements Keeper, Job {
     waiting.watches.forEach(watch -> watch.registration().set(spawned.watch(watch.watcher())));
     waiting.reclaimed.forEach(spawned::deliver);
     waiting.messages.forEach(spawned::deliver);
-    if (shard.kind.passivation() instanceof Duration idle) {
+    Duration idle = shard.kind.passivation();
+    if (idle != null) {
       passivation = Passivation.of(spawned, idle);
     }
     followShard();

@@ -126,8 +126,9 @@ final class TypeRoutes {
 
   private Cut enter() {
     Cut cut = entrance;
-    while (cut.next instanceof Cut next
-        && IntStream.range(0, cut.shards).allMatch(cut.routes::isClear)) {
+    for (Cut next = cut.next;
+        next != null && IntStream.range(0, cut.shards).allMatch(cut.routes::isClear);
+        next = cut.next) {
       cut = next;
       entrance = next;
     }

@@ -17,11 +17,13 @@ enum Topic {
   DRAIN(true);
 
   final boolean changesState;
-  private final String[] parameters;
+
+  @SuppressWarnings("ImmutableEnumChecker") // From List.of.
+  private final List<String> parameters;
 
   Topic(boolean changesState, String... parameters) {
     this.changesState = changesState;
-    this.parameters = parameters;
+    this.parameters = List.of(parameters);
   }
 
   String path() {
@@ -29,6 +31,6 @@ enum Topic {
   }
 
   List<String> parameters() {
-    return List.of(parameters);
+    return parameters;
   }
 }

@@ -151,7 +151,8 @@ final class Placement implements LinkListener {
         }
       }
       case Vote vote -> {
-        if (roster.voters().get(from) instanceof Integer seat) {
+        Integer seat = roster.voters().get(from);
+        if (seat != null) {
           claims.count(seat, vote);
           stepSoon();
         }
@@ -272,9 +273,10 @@ final class Placement implements LinkListener {
   }
 
   private void signal(NodeId to, Message message) {
+    Peer peer = peers.get(to);
     if (to.equals(self)) {
       links.execute(() -> handle(self, message));
-    } else if (peers.get(to) instanceof Peer peer) {
+    } else if (peer != null) {
       peer.signal(Lane.PLACEMENT, Wire.write(message));
     }
   }

@@ -124,7 +124,8 @@ final class Report {
 
   private UnitView view(Unit unit, Snapshot seen) {
     Family family = unit.family();
-    if (seen.held().get(unit) instanceof Holding holding) {
+    Holding holding = seen.held().get(unit);
+    if (holding != null) {
       return new UnitView(
           family.name(),
           unit.shard(),

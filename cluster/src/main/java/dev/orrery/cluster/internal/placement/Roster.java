@@ -15,12 +15,10 @@ import java.util.stream.IntStream;
  * tries for a unit, never who may run it: a stale or partial roster only costs time.
  */
 final class Roster {
-  private final NodeId self;
   private final Terms terms;
   private final Map<NodeId, Offer> offers = new LinkedHashMap<>();
 
   Roster(NodeId self, Terms terms) {
-    this.self = self;
     this.terms = terms;
   }
 

@@ -67,6 +67,7 @@ public final class SpanTracer implements Tracer {
 
   private static final class Lines implements TextMapGetter<String> {
     @Override
+    @SuppressWarnings("deprecation") // The interface still demands it.
     public Iterable<String> keys(String trace) {
       return trace.lines().map(line -> line.split(":", 2)[0]).toList();
     }

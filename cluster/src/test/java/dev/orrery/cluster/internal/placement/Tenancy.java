@@ -190,7 +190,8 @@ final class Tenancy implements Scenario {
     public Running start(int shard, BooleanSupplier leased, Runnable stopped) {
       Term term = new Term(name() + "/" + shard, sim, sim.time().nowNanos(), leased);
       terms.add(term);
-      if (latestTerm.put(term.unit(), term) instanceof Term before) {
+      Term before = latestTerm.put(term.unit(), term);
+      if (before != null) {
         require(!before.leased().getAsBoolean(), List.of(before, term), "two holders of a lease");
       }
       return hosted.start(shard, leased, stopped);
