@@ -36,6 +36,11 @@
       <artifactId>HikariCP</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-api</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

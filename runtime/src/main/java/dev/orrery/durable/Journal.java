@@ -26,8 +26,8 @@ import javax.sql.DataSource;
 
 /**
  * The database that durable services keep their events in: SQLite or PostgreSQL. A process needs
- * one, opened before its node and closed after it. Any thread may call these methods; {@code open},
- * {@link #read} and {@link #close} block, so they do not belong on a worker or an event loop.
+ * one, and closes it after its node. Any thread may call these methods; {@code open}, {@link #read}
+ * and {@link #close} block, so they do not belong on a worker or an event loop.
  */
 public final class Journal implements AutoCloseable {
   private static final int MAX_READ = 100_000;

@@ -139,7 +139,7 @@ class WebSocketGateTest extends GateFixture {
   }
 
   @Test
-  void otherRequestsGoToTheirHandler() throws Exception {
+  void otherRequestsGoToTheirHandlerAndThenTheConnectionCloses() throws Exception {
     Socket refused = dial(listen(""));
     write(refused, "GET / HTTP/1.1\r\nHost: gate.test\r\n\r\n");
     assertThat(readLine(refused)).contains("426");
@@ -147,9 +147,11 @@ class WebSocketGateTest extends GateFixture {
     Socket served =
         dial(
             Gate.webSocketText()
-                .otherRequests(request -> request.response().end("a page"))
+                .limits(limits("frame-timeout = 1 hour"))
+                .otherRequests(
+                    request -> node.vertx().setTimer(1, later -> request.response().end("a page")))
                 .listen(node, ANY_PORT, echo(String.class)));
-    write(served, "GET / HTTP/1.1\r\nHost: gate.test\r\nConnection: close\r\n\r\n");
+    write(served, "GET / HTTP/1.1\r\nHost: gate.test\r\n\r\n");
     assertThat(readToEnd(served)).startsWith("HTTP/1.1 200").endsWith("a page");
   }
 

@@ -79,6 +79,7 @@ final class WebSocketServer {
     if (!request.headers().contains(HttpHeaders.UPGRADE, HttpHeaders.WEBSOCKET, true)) {
       // The deadline runs from the connection's start, so a client must not keep it for later.
       request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
+      request.connection().shutdown(plan.limits().frameTimeout());
       plan.setup().requests().handle(request);
     } else if (isFromAllowedPage(request)) {
       request.toWebSocket().onComplete(this::upgraded, e -> LOG.debug("A handshake failed", e));
