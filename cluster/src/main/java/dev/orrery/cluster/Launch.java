@@ -26,4 +26,10 @@ public interface Launch {
    * work. A step may block; what it throws is logged.
    */
   void onStop(AutoCloseable step);
+
+  /**
+   * Adds a step that runs once all services have stopped and the node has left, such as closing the
+   * journal or a pool that they used. In all else it is like those of {@link #onStop}.
+   */
+  void afterStop(AutoCloseable step);
 }

@@ -54,7 +54,7 @@ public final class Bank {
     Node node = launch.node();
     Journal journal =
         open(bank.getConfig("database").atPath("orrery.durable").withFallback(launch.config()));
-    Thread.startVirtualThread(() -> closeAfter(node, journal));
+    launch.afterStop(journal);
     host(node, journal);
 
     String host = bank.getString("http.host");
@@ -93,13 +93,5 @@ public final class Bank {
         Spec.of(Audit.class, () -> new Auditor(journal))
             .supervised(Supervision.restart().on(JournalException.class, Supervision.resume())),
         Hosting.anywhere());
-  }
-
-  private static void closeAfter(Node node, Journal journal) {
-    try (journal) {
-      node.awaitTermination();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
   }
 }

@@ -34,6 +34,7 @@ final class NodeProcess implements Launch {
   private final StopSettings settings;
   private final Application application;
   private final Deque<AutoCloseable> steps = new ConcurrentLinkedDeque<>();
+  private final Deque<AutoCloseable> lastSteps = new ConcurrentLinkedDeque<>();
 
   /** Completes with the exit status when something asks for the stop. */
   private final CompletableFuture<Integer> asked = new CompletableFuture<>();
@@ -90,6 +91,11 @@ final class NodeProcess implements Launch {
     steps.push(step);
   }
 
+  @Override
+  public void afterStop(AutoCloseable step) {
+    lastSteps.push(step);
+  }
+
   private void start(AdminSettings adminSettings) {
     try {
       // First, so that probes are answered during a slow join. It ends with the process.
@@ -142,9 +148,10 @@ final class NodeProcess implements Launch {
           Thread.sleep(settings.unreadyDelay());
         }
         if (!closing) {
-          runSteps();
+          runSteps(steps);
         }
         joined.close();
+        runSteps(lastSteps);
       }
       ended.complete(status);
     } catch (InterruptedException e) {
@@ -156,15 +163,15 @@ final class NodeProcess implements Launch {
   private void closing() {
     closing = true;
     asked.complete(ExitCode.OK);
-    runSteps();
+    runSteps(steps);
   }
 
-  private void runSteps() {
+  private static void runSteps(Deque<AutoCloseable> steps) {
     for (AutoCloseable step; (step = steps.poll()) != null; ) {
       try {
         step.close();
       } catch (Throwable e) {
-        LOG.error("A step given to onStop failed", e);
+        LOG.error("A step given to onStop or afterStop failed", e);
       }
     }
   }

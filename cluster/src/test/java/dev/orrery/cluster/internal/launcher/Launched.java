@@ -21,6 +21,7 @@ public final class Launched {
   private static void start(Launch launch) throws InterruptedException {
     LoggerFactory.getLogger("shop").info("open \"now\"\nand later");
     launch.onStop(() -> System.out.println("first step, stopping: " + launch.isStopping()));
+    launch.afterStop(() -> System.out.println("all is over"));
     switch (launch.config().getString("act")) {
       case "work" -> work(launch);
       case "fail" -> throw new IllegalStateException("out of stock");

@@ -62,7 +62,7 @@ class LauncherDrill {
     assertThat(output())
         .containsSubsequence(
             "is stopping", "last step", "a step may fail", "first step, stopping: true")
-        .containsSubsequence("order 1", "order 2", "order 3", "has left the cluster")
+        .containsSubsequence("order 1", "order 2", "order 3", "has left the cluster", "all is over")
         .doesNotContain("DEBUG");
   }
 
@@ -128,7 +128,7 @@ class LauncherDrill {
             .collect(Collectors.joining(File.pathSeparator));
     start("close", Map.of());
     assertThat(process.waitFor()).as(this::output).isZero();
-    assertThat(output()).contains("first step, stopping: true");
+    assertThat(output()).containsSubsequence("first step, stopping: true", "all is over");
 
     start("close", Map.of("ORRERY_LOG_FORMAT", "json"));
     assertThat(process.waitFor()).isEqualTo(2);
