@@ -55,7 +55,9 @@ public final class NodeProcess {
 
   /** Waits until its main class has called {@link Commands#serve}. */
   public NodeProcess awaitReady() {
-    take("that it is ready", Commands.READY::equals, PATIENCE);
+    if (!lines().contains(Commands.READY)) {
+      take("that it is ready", Commands.READY::equals, PATIENCE);
+    }
     return this;
   }
 

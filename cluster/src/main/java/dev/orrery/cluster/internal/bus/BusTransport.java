@@ -3,6 +3,7 @@ package dev.orrery.cluster.internal.bus;
 import dev.orrery.cluster.internal.link.Transport;
 import dev.orrery.cluster.internal.membership.Profile;
 import dev.orrery.cluster.internal.settings.Endpoint;
+import io.netty.channel.ConnectTimeoutException;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -14,6 +15,7 @@ import io.vertx.core.net.NetClient;
 import io.vertx.core.net.NetClientOptions;
 import io.vertx.core.net.NetSocket;
 import io.vertx.core.tracing.TracingPolicy;
+import java.net.ConnectException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -33,7 +35,7 @@ final class BusTransport implements Transport {
     /** The bus, waiting to be told that it may connect. */
     @Nullable Promise<Void> waiting;
 
-    volatile @Nullable String trouble;
+    volatile @Nullable Throwable trouble;
     boolean trying;
 
     Route(Endpoint bus) {
@@ -67,7 +69,14 @@ final class BusTransport implements Transport {
 
   @Override
   public Optional<String> trouble(Profile with) {
-    return Optional.ofNullable(route(with.bus()).trouble);
+    return Optional.ofNullable(route(with.bus()).trouble)
+        .map(cause -> String.valueOf(cause.getMessage()));
+  }
+
+  @Override
+  public boolean isRefusedBy(Profile member) {
+    Throwable trouble = route(member.bus()).trouble;
+    return trouble instanceof ConnectException && !(trouble instanceof ConnectTimeoutException);
   }
 
   /** Completes once the endpoint answers, which may be never. */
@@ -98,7 +107,7 @@ final class BusTransport implements Transport {
             },
             failure -> {
               route.trying = false;
-              route.trouble = rootMessage(failure);
+              route.trouble = rootCause(failure);
             });
   }
 
@@ -115,8 +124,8 @@ final class BusTransport implements Transport {
     return pong.future().andThen(outcome -> socket.close());
   }
 
-  private static String rootMessage(Throwable failure) {
+  private static Throwable rootCause(Throwable failure) {
     Throwable cause = failure.getCause();
-    return cause != null ? rootMessage(cause) : String.valueOf(failure.getMessage());
+    return cause != null ? rootCause(cause) : failure;
   }
 }

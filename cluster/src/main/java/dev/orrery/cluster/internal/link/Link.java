@@ -102,11 +102,14 @@ final class Link {
   boolean tick() {
     long waitedNanos = local.awakeNanos - sinceNanos;
     if (epoch != null) {
-      if (waitedNanos < local.failureNanos) {
+      if (waitedNanos >= local.failureNanos) {
+        end(LinkState.DOWN, id + " was silent for " + local.failureNanos / 1_000_000 + " ms");
+      } else if (waitedNanos >= local.failureNanos / 4 && isRefused()) {
+        // Hazelcast can take its whole timeout to remove members that died with the oldest one.
+        end(LinkState.DOWN, id + " is silent, and its bus port is closed");
+      } else {
         epoch.tick();
         closeIfSettled();
-      } else {
-        end(LinkState.DOWN, id + " was silent for " + local.failureNanos / 1_000_000 + " ms");
       }
     } else if (member != null && state != LinkState.CLOSED) {
       keepCalling(member, waitedNanos);
@@ -156,6 +159,11 @@ final class Link {
                     counters.resends.get(),
                     outbox.queuedBytes(),
                     counters.unacknowledgedBytes.get()));
+  }
+
+  private boolean isRefused() {
+    Profile callee = member;
+    return callee != null && local.transport.isRefusedBy(callee);
   }
 
   private void flush() {

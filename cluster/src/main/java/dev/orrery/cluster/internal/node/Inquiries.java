@@ -68,9 +68,10 @@ public final class Inquiries implements LinkListener {
     long id = note.getLong();
     byte[] body = new byte[note.remaining()];
     note.get(body);
+    Pending waiting = pending.get(id);
     if (kind == QUESTION) {
       respond(peer, id, body);
-    } else if (pending.get(id) instanceof Pending waiting && waiting.peer == peer) {
+    } else if (waiting != null && waiting.peer == peer) {
       if (kind == ANSWER) {
         waiting.answer.complete(body);
       } else {

@@ -36,6 +36,26 @@ class LinksTest {
   }
 
   @Test
+  void aSilentMemberWhosePortIsClosedIsGivenUpEarly() {
+    pair.b.wire = frame -> null;
+    pair.pass(Pair.FAILURE_TIMEOUT.dividedBy(2));
+    assertThat(pair.a.linksEnded).as("while it is only silent").isZero();
+
+    pair.b.portClosed = true;
+    pair.pass(SECOND);
+
+    assertThat(pair.a.linksEnded).isOne();
+  }
+
+  @Test
+  void aClosedPortAloneEndsNothing() {
+    pair.b.portClosed = true;
+    pair.pass(Pair.FAILURE_TIMEOUT);
+
+    assertThat(pair.a.linksEnded).isZero();
+  }
+
+  @Test
   void parcelsForANodeThatNeverJoinsAreReported() {
     Pair strangers = new Pair("test", "test");
     strangers.a.tell(new byte[1]);

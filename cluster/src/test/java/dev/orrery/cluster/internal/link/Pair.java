@@ -62,13 +62,14 @@ final class Pair {
     }
   }
 
-  final class Side implements Inbound {
+  final class Side implements Inbound, Transport {
     final Profile profile;
     final Links links;
     final List<byte[]> received = new ArrayList<>();
     final List<byte[]> frames = new ArrayList<>();
     final List<Loss> losses = new ArrayList<>();
     int linksEnded;
+    boolean portClosed;
 
     /** Changes what this side sends, or drops it by giving null. */
     UnaryOperator<byte[]> wire = frame -> frame;
@@ -77,7 +78,7 @@ final class Pair {
       Endpoint address = new Endpoint(name, 1);
       profile = new Profile(new NodeId(name, incarnation), address, address, Set.of());
       LinkSettings settings = new LinkSettings(cluster, FAILURE_TIMEOUT, BOUND_BYTES, BOUND_BYTES);
-      links = new Links(profile, settings, () -> nowNanos, tasks::add, this::transmit);
+      links = new Links(profile, settings, () -> nowNanos, tasks::add, this);
       links.attach(this);
     }
 
@@ -137,7 +138,13 @@ final class Pair {
       return this == a ? b : a;
     }
 
-    private void transmit(Profile to, byte[] frame) {
+    @Override
+    public boolean isRefusedBy(Profile member) {
+      return other().portClosed;
+    }
+
+    @Override
+    public void send(Profile to, byte[] frame) {
       frames.add(frame);
       byte[] arriving = wire.apply(frame);
       if (arriving != null) {
