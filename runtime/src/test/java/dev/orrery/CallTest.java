@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -18,6 +19,30 @@ import org.junit.jupiter.params.provider.EnumSource;
 class CallTest extends OnTestNode {
   private static String callOn(Handle<Step> service) {
     return service.call(reply -> Step.answering(reply, "answer"));
+  }
+
+  @Test
+  void aPipedStageAlsoServesListenersThatComeBeforeAndAfterItsAnswer() {
+    Handle<Step> callee = spawn();
+    Function<ServiceContext<Step>, CompletionStage<String>> askAndPipe =
+        context -> {
+          CompletionStage<String> stage = callee.ask(reply -> note(reply));
+          context.pipe(stage, (answer, error) -> note("piped " + answer));
+          return stage;
+        };
+    CompletionStage<String> early = inside(spawn(), askAndPipe);
+    CompletionStage<Boolean> virtual = early.thenApply(x -> Thread.currentThread().isVirtual());
+    CompletionStage<String> late = inside(spawn(), askAndPipe);
+
+    for (Object reply : seen.drain()) {
+      @SuppressWarnings("unchecked") // The callee noted only these.
+      Reply<String> answerable = (Reply<String>) reply;
+      answerable.complete("yes");
+    }
+
+    assertThat(seen.drain()).containsExactly("piped yes", "piped yes");
+    assertThat(resultOf(virtual)).isTrue();
+    assertThat(resultOf(late.thenApply(String::length))).isEqualTo(3);
   }
 
   @Test

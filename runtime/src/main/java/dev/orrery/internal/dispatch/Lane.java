@@ -35,6 +35,11 @@ final class Lane extends Turn {
     return next == null ? null : (Job) NEXT.getAndSet(this, (Job) null);
   }
 
+  @Override
+  public boolean hasTimeToSpare() {
+    return next == null && queue.size() == 0;
+  }
+
   boolean hasNext() {
     return next != null;
   }

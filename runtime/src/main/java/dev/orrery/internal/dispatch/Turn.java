@@ -35,6 +35,7 @@ public class Turn {
   private @Nullable Object waitingFor;
   private volatile boolean cancelled;
   private boolean shielded;
+  private @Nullable Backoff spinning;
 
   Turn(Kind kind, Activity activity) {
     this.kind = kind;
@@ -82,6 +83,19 @@ public class Turn {
   /** What the thread is paused for, if it is. */
   public final @Nullable Object waitingFor() {
     return waitingFor;
+  }
+
+  /** How this turn's busy waits have gone. */
+  public final Backoff spinning() {
+    if (spinning == null) {
+      spinning = new Backoff();
+    }
+    return spinning;
+  }
+
+  /** Whether this is a worker for which no other job waits. */
+  public boolean hasTimeToSpare() {
+    return false;
   }
 
   public final Wait newWait() {

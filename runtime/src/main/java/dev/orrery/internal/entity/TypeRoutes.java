@@ -98,7 +98,8 @@ final class TypeRoutes {
   }
 
   synchronized void remove(Listing listing) {
-    if (listed.get(listing.shards()) instanceof Map<Integer, List<Listing>> byShard) {
+    Map<Integer, List<Listing>> byShard = listed.get(listing.shards());
+    if (byShard != null) {
       byShard.computeIfPresent(
           listing.shard(), (shard, all) -> all.remove(listing) && all.isEmpty() ? null : all);
       listed.values().removeIf(Map::isEmpty);

@@ -87,6 +87,12 @@ public class Mailbox {
     return next;
   }
 
+  /** Whether the reader has taken all of its last batch, and has not rested since. */
+  public final boolean isBetweenBatches() {
+    Envelope last = cursor;
+    return last != null && last.link == null;
+  }
+
   /** Gives up reading, unless an envelope has come since {@link #poll} found none. */
   public final boolean rest() {
     Mark last = head;

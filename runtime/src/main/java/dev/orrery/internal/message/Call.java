@@ -144,6 +144,11 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
     }
   }
 
+  /** Whether {@link #result}, once the call has ended, neither decodes nor throws. */
+  boolean hasPlainResult() {
+    return !(outcome instanceof EncodedAnswer || outcome instanceof Failure);
+  }
+
   boolean isAdmitted() {
     return outcome == ADMITTED;
   }

@@ -13,6 +13,7 @@ public final class CallStage<R> extends CompletableFuture<R> {
   private final Call<R> call;
   private @Nullable Runnable shortcut;
   private boolean ended;
+  private boolean hasDependents;
 
   /** Whoever has it as a future can complete it, so the call alone no longer decides. */
   private volatile boolean exposed;
@@ -53,8 +54,17 @@ public final class CallStage<R> extends CompletableFuture<R> {
 
   @Override
   public CompletableFuture<R> toCompletableFuture() {
-    exposed = true;
+    synchronized (this) {
+      exposed = true;
+    }
     return this;
+  }
+
+  /** Each method that adds a dependent stage calls this first. */
+  @Override
+  public synchronized <U> CompletableFuture<U> newIncompleteFuture() {
+    hasDependents = true;
+    return new CompletableFuture<>();
   }
 
   /** The error inside the wrappers that stages add. */
@@ -80,14 +90,22 @@ public final class CallStage<R> extends CompletableFuture<R> {
 
   private void end() {
     Runnable action;
+    boolean runsNoUserCode;
     synchronized (this) {
       ended = true;
       action = shortcut;
+      // As when the stage was only piped. The lock keeps dependents out until it is complete.
+      runsNoUserCode = !hasDependents && !exposed && call.hasPlainResult();
+      if (runsNoUserCode) {
+        publish();
+      }
     }
     if (action != null) {
       action.run();
     }
-    call.post().callback(this::publish);
+    if (!runsNoUserCode) {
+      call.post().callback(this::publish);
+    }
   }
 
   private void publish() {

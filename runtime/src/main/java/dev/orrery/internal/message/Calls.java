@@ -57,10 +57,10 @@ final class Calls {
     }
     Call<R> call = new Call<>(target, true);
     target.deliver(letter(target, request, call).askedBy(call, chain(turn, call)));
-    if (turn == null || !turn.carriesBaton()) {
-      for (int i = 0; i < SPINS && !call.isDone(); i++) {
-        Thread.onSpinWait();
-      }
+    if (turn == null) {
+      spin(call);
+    } else if (!turn.carriesBaton() && turn.spinning().isDue()) {
+      turn.spinning().note(spin(call));
     }
     if (!call.isDone()) {
       call.startTimeout(timeout);
@@ -76,6 +76,14 @@ final class Calls {
       }
     }
     return call.result();
+  }
+
+  /** Says whether the call has ended. */
+  private static boolean spin(Call<?> call) {
+    for (int i = 0; i < SPINS && !call.isDone(); i++) {
+      Thread.onSpinWait();
+    }
+    return call.isDone();
   }
 
   private static <M, R> Letter letter(

@@ -114,7 +114,7 @@ public final class Cell<M> extends Signals implements Resident<M>, Job, Chain.Li
         return;
       }
       Belongings own = belongings;
-      Envelope envelope = own != null && own.stash.hasReturned() ? own.stash.next() : take();
+      Envelope envelope = own != null && own.stash.hasReturned() ? own.stash.next() : take(turn);
       if (envelope == null) {
         if (rest()) {
           // A signal raised just before the mailbox went idle has woken nobody.
@@ -137,7 +137,10 @@ public final class Cell<M> extends Signals implements Resident<M>, Job, Chain.Li
     home.runner().requeue(this);
   }
 
-  private @Nullable Envelope take() {
+  private @Nullable Envelope take(Turn turn) {
+    if (isBetweenBatches()) {
+      Batching.letGrow(this, turn);
+    }
     Envelope envelope = poll();
     Senders waiting = senders;
     if (waiting != null) {

@@ -103,11 +103,17 @@ public final class Timers {
   public void run() {
     thread = Thread.currentThread();
     while (!closed) {
+      long promised = wakeTick;
       wakeTick = 0;
       fireDue();
       // From here every start wakes this thread, so none is missed between the look and the sleep.
       wakeTick = TimerWheel.NEVER;
       long deadline = nextDeadline();
+      // The timer that woke this thread has often been cancelled by now, as a call's timeout is.
+      // Keeping its time spares each of the next ones from waking the thread again.
+      if (promised > now() / tickNanos && promised < deadline / tickNanos) {
+        deadline = promised * tickNanos;
+      }
       wakeTick = deadline / tickNanos;
       LockSupport.parkNanos(this, deadline - now());
     }
