@@ -6,9 +6,9 @@ import java.util.Locale;
 /** How long and how large a run is. */
 public enum Effort {
   /** For figures to publish. */
-  FULL(1500, 400, 5, 1),
+  FULL(3000, 400, 5, 1),
   /** For tuning: the same sizes in about half the time. */
-  BRIEF(800, 250, 3, 1),
+  BRIEF(1500, 250, 3, 1),
   /** Only shows that everything runs and passes its check. */
   SMOKE(0, 10, 1, 1000);
 

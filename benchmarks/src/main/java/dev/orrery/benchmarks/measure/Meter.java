@@ -66,7 +66,8 @@ public final class Meter {
       long start = System.nanoTime();
       long done = batch.run(size);
       long fitting = Math.max(1, (long) (perSecond(done, start) * roundSeconds));
-      growing = fitting > done * GROWTH_LIMIT;
+      // A batch with a size of its own does less than it is asked, and will never grow.
+      growing = done >= size && fitting > done * GROWTH_LIMIT;
       size = Math.min(fitting, done * GROWTH_LIMIT);
     } while (growing || System.nanoTime() - end < 0);
     return size;

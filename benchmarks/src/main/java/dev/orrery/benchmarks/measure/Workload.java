@@ -10,6 +10,7 @@ public enum Workload {
   COUNTING(Peers.PEKKO, "an outside thread to one service"),
   SPAWN_TREE(Peers.PEKKO, "a ten-way tree to a million leaves, summed"),
   CALL_100(Peers.PEKKO, "100 sequential callers, a callee each, with timeouts"),
+  ASK_100(Peers.PEKKO, "the same, with callers on the workers that ask and pipe"),
   CALL_1(Peers.PEKKO, "one lone sequential caller to a service on the workers"),
   TIMER_START_CANCEL(Peers.PEKKO, "a million timers started, then cancelled"),
   TIMER_LATENESS(Peers.PEKKO, "how late timers fire with a million pending"),

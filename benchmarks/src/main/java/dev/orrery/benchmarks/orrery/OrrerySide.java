@@ -37,6 +37,7 @@ public final class OrrerySide implements Side {
           Counting.measure(meter, Node.start().spawn(Counting.class, Counter::new)::tell);
       case SPAWN_TREE -> Tree.measure(meter, Branch.grower(Node.start()));
       case CALL_100 -> Calls.measure(meter, Caller.withCallees(Node.start(), Calls.CALLERS));
+      case ASK_100 -> Calls.measure(meter, Asker.withCallees(Node.start(), Calls.CALLERS));
       case CALL_1 -> Calls.measure(meter, Caller.withCallees(Node.start(), 1));
       case TIMER_START_CANCEL -> Timing.startAndCancel(meter, timekeeper());
       case TIMER_LATENESS -> Timing.lateness(meter, timekeeper());

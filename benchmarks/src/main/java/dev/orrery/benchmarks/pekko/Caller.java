@@ -15,7 +15,10 @@ import org.apache.pekko.actor.UntypedAbstractActor;
 final class Caller extends UntypedAbstractActor {
   private final ActorRef callee;
   private final ActorRef self = getSelf();
+
+  @SuppressWarnings("UnnecessaryLambda") // Made once, and not at each ask.
   private final LongConsumer toSelf = answer -> self.tell(answer, self);
+
   private CompletableFuture<Long> lastAnswer = new CompletableFuture<>();
   private long left;
 

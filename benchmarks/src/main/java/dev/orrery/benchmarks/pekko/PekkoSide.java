@@ -33,7 +33,8 @@ public final class PekkoSide implements Side {
       case RING -> Relay.ring(meter, Station.rings(settings.local()));
       case COUNTING -> Counting.measure(meter, Counter.spawn(settings.local()));
       case SPAWN_TREE -> Tree.measure(meter, Branch.grower(settings.local()));
-      case CALL_100 -> Calls.measure(meter, Caller.withCallees(settings.local(), Calls.CALLERS));
+      case CALL_100, ASK_100 ->
+          Calls.measure(meter, Caller.withCallees(settings.local(), Calls.CALLERS));
       case CALL_1 -> Calls.measure(meter, Caller.withCallees(settings.local(), 1));
       case TIMER_START_CANCEL -> Timing.startAndCancel(meter, Timekeeper.spawn(settings.local()));
       case TIMER_LATENESS -> Timing.lateness(meter, Timekeeper.spawn(settings.withFineTimers()));

@@ -30,7 +30,7 @@ final class Transfers implements Traffic.Load {
   public void request(int sender, int number) throws InterruptedException {
     int from = (sender + number) % ACCOUNTS;
     int to = (from + 1 + number % 7) % ACCOUNTS;
-    long amount = 1 + number % 50;
+    long amount = 1L + number % 50;
     String order =
         JsonObject.of("from", account(from), "to", account(to), "amount", amount).encode();
     int status = settle("PUT", "/transfers/" + run + "-" + sender + "-" + number, order).status();
