@@ -42,6 +42,14 @@ class ManualTest {
     assertThat(errorsIn(Files.readAllLines(page))).as("errors in %s", page).isEmpty();
   }
 
+  @ParameterizedTest
+  @MethodSource("pages")
+  void everyLinkLeadsToAFile(Path page) throws IOException {
+    Pattern relativeLink = Pattern.compile("]\\(([\\w./-]+)[#)]");
+    assertThat(relativeLink.matcher(Files.readString(page)).results())
+        .allSatisfy(link -> assertThat(page.resolveSibling(link.group(1))).exists());
+  }
+
   @Test
   void everyTestThatTheGuaranteesCiteExists() throws IOException {
     Map<String, Path> sources = new HashMap<>();
