@@ -17,6 +17,7 @@ import dev.orrery.Spec;
 import dev.orrery.cluster.Cluster;
 import dev.orrery.drills.Commands;
 import dev.orrery.net.Gate;
+import io.vertx.core.VertxOptions;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -87,6 +88,10 @@ public final class SoakNode {
 
   public static void main(String[] args) throws IOException {
     SoakNode soak = new SoakNode();
+    // Vert.x gives each task a new thread until its pool is full, and a member's removal is a task.
+    for (int i = 0; i < VertxOptions.DEFAULT_WORKER_POOL_SIZE; i++) {
+      soak.node.vertx().executeBlocking(() -> true, false).await();
+    }
     soak.anchors.join(soak.node.spawn(ECHO));
     Runtime.getRuntime().addShutdownHook(new Thread(soak.cluster::close));
     Commands.serve(words -> soak.handle(words.getFirst()));
