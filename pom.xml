@@ -5,7 +5,7 @@
 
   <groupId>dev.orrery</groupId>
   <artifactId>orrery-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Orrery</name>
   <description>A clustered actor system for Java on Vert.x and Hazelcast</description>

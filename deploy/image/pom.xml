@@ -5,7 +5,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.orrery</groupId>
   <artifactId>orrery-image</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
 
   <build>
     <plugins>

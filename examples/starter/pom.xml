@@ -15,7 +15,7 @@
     <dependency>
       <groupId>dev.orrery</groupId>
       <artifactId>orrery-cluster</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
     </dependency>
     <!-- Any SLF4J back end will do. With this one, the launcher sets up the logs for you. -->
     <dependency>
