@@ -10,6 +10,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import io.vertx.core.Future;
 import io.vertx.core.VertxOptions;
+import io.vertx.core.eventbus.EventBusOptions;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -66,6 +67,26 @@ class JoiningTest {
       int port = taken.getLocalPort();
       assertFails(parseString(setting + " = " + port), "port " + port, "in use", setting);
     }
+  }
+
+  @Test
+  void anErrorDuringTheStartLeavesNoThreadAndNoPort() throws IOException {
+    int port = TestCluster.freePort();
+    VertxOptions broken =
+        new VertxOptions() {
+          @Override
+          public EventBusOptions getEventBusOptions() {
+            throw new NoClassDefFoundError("io/netty/channel/IoHandlerFactory");
+          }
+        };
+
+    assertLeavesNoThread(
+        () ->
+            assertThatThrownBy(
+                    () -> Cluster.join(parseString("orrery.cluster.port = " + port), broken))
+                .isInstanceOf(NoClassDefFoundError.class));
+
+    new ServerSocket(port, 1, InetAddress.getLoopbackAddress()).close();
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.orrery.cluster.simulation;
 
 import dev.orrery.internal.address.Listing;
 import dev.orrery.internal.address.NodeId;
+import dev.orrery.internal.network.Capability;
 import dev.orrery.internal.network.Inbound;
 import dev.orrery.internal.network.Network;
 import dev.orrery.internal.network.Parcel;
@@ -28,6 +29,11 @@ final class ListingTap implements Network {
   @Override
   public void send(NodeId peer, Parcel parcel) {
     directory.send(peer, parcel);
+  }
+
+  @Override
+  public boolean has(NodeId peer, Capability capability) {
+    return directory.has(peer, capability);
   }
 
   @Override

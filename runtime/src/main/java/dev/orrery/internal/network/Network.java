@@ -14,6 +14,14 @@ public interface Network {
    */
   void send(NodeId peer, Parcel parcel);
 
+  /**
+   * Whether the peer announced that. It is known from the link's handshake on, and so before any
+   * listing or parcel of that peer. Only a handle that came by way of a third node can be earlier,
+   * and then this is false: a parcel with no older form says what it {@linkplain Parcel#needs
+   * needs} instead.
+   */
+  boolean has(NodeId peer, Capability capability);
+
   /** This node has a new listing for its peers to learn. */
   void announce(Listing listing);
 

@@ -3,6 +3,7 @@ package dev.orrery.internal.remote;
 import dev.orrery.Reason;
 import dev.orrery.internal.address.Listing;
 import dev.orrery.internal.address.NodeId;
+import dev.orrery.internal.network.Capability;
 import dev.orrery.internal.network.Network;
 import dev.orrery.internal.network.Parcel;
 
@@ -11,6 +12,11 @@ public final class NoNetwork implements Network {
   @Override
   public void send(NodeId peer, Parcel parcel) {
     parcel.lost(Reason.UNREACHABLE, false, "this node is in no cluster; use Cluster.join");
+  }
+
+  @Override
+  public boolean has(NodeId peer, Capability capability) {
+    return false;
   }
 
   @Override

@@ -37,17 +37,17 @@ public final class Bus implements AutoCloseable {
 
   private Bus(
       Vertx vertx,
-      Routes routes,
+      BusRouting routing,
       VertxOptions options,
       Membership membership,
       ClusterSettings settings) {
     this.vertx = vertx;
-    this.context = routes.busContext().result();
+    this.context = routing.busContext().result();
     context.exceptionHandler(this::reportUncaught);
     this.membership = membership;
     this.closeTimeout = settings.link().failureTimeout();
     this.transport = new BusTransport(vertx, options.getEventBusOptions());
-    routes.beforeConnecting(transport::reachable);
+    routing.beforeConnecting(transport::reachable);
     this.links =
         new Links(membership.self(), settings.link(), System::nanoTime, this::onLoop, transport);
   }
@@ -56,14 +56,19 @@ public final class Bus implements AutoCloseable {
   public static Bus start(
       Membership membership, ReservedPort port, ClusterSettings settings, VertxOptions given) {
     VertxOptions options = BusOptions.of(given, settings, port.address(), membership.self().bus());
-    Routes routes = new Routes(membership, port::close);
+    BusRouting routing = new BusRouting(membership, port::close);
+    Vertx vertx;
     try {
-      Vertx vertx =
-          await(Vertx.builder().with(options).withClusterManager(routes).buildClustered());
-      return new Bus(vertx, routes, options, membership, settings);
+      vertx = await(Vertx.builder().with(options).withClusterManager(routing).buildClustered());
     } catch (CompletionException e) {
       throw new IllegalStateException(
           "The event bus did not start on " + port.address() + ": " + e.getCause(), e.getCause());
+    }
+    try {
+      return new Bus(vertx, routing, options, membership, settings);
+    } catch (Throwable e) {
+      close(vertx, settings.link().failureTimeout(), membership.self());
+      throw e;
     }
   }
 
@@ -87,7 +92,7 @@ public final class Bus implements AutoCloseable {
           vertx
               .eventBus()
               .consumer(
-                  Routes.address(membership.self().bus()),
+                  BusRouting.address(membership.self().bus()),
                   message -> {
                     if (message.body() instanceof byte[] frame) {
                       // A new member's hello may be quicker than the next tick.
@@ -102,6 +107,10 @@ public final class Bus implements AutoCloseable {
   /** Closes Vert.x. Blocks, but not for ever on a verticle or a frozen peer. */
   @Override
   public void close() {
+    close(vertx, closeTimeout, membership.self());
+  }
+
+  private static void close(Vertx vertx, Duration closeTimeout, Profile self) {
     try {
       vertx
           .close()
@@ -110,7 +119,7 @@ public final class Bus implements AutoCloseable {
           .orTimeout(2 * closeTimeout.toMillis(), TimeUnit.MILLISECONDS)
           .join();
     } catch (CompletionException e) {
-      LOG.warn("Vert.x did not close cleanly on node {}", membership.self().name(), e.getCause());
+      LOG.warn("Vert.x did not close cleanly on node {}", self.name(), e.getCause());
     }
   }
 

@@ -39,7 +39,7 @@ final class BusTransport implements Transport {
     boolean trying;
 
     Route(Endpoint bus) {
-      this.address = Routes.address(bus);
+      this.address = BusRouting.address(bus);
     }
   }
 

@@ -1,12 +1,13 @@
 package dev.orrery.cluster.internal.directory;
 
-import dev.orrery.cluster.internal.link.Lane;
 import dev.orrery.cluster.internal.link.LinkListener;
 import dev.orrery.cluster.internal.link.Links;
 import dev.orrery.cluster.internal.link.Peer;
+import dev.orrery.cluster.internal.link.Subsystem;
 import dev.orrery.internal.address.Bytes;
 import dev.orrery.internal.address.Listing;
 import dev.orrery.internal.address.NodeId;
+import dev.orrery.internal.network.Capability;
 import dev.orrery.internal.network.Inbound;
 import dev.orrery.internal.network.Network;
 import dev.orrery.internal.network.Parcel;
@@ -40,12 +41,17 @@ public final class Directory implements Network {
   /** Connects the runtime to the links, before they are driven. */
   public void attach(Inbound runtime) {
     links.attach(runtime);
-    links.attach(Lane.DIRECTORY, new Learner(runtime));
+    links.attach(Subsystem.DIRECTORY, new Learner(runtime));
   }
 
   @Override
   public void send(NodeId peer, Parcel parcel) {
     links.send(peer, parcel);
+  }
+
+  @Override
+  public boolean has(NodeId peer, Capability capability) {
+    return links.has(peer, capability);
   }
 
   @Override
@@ -63,12 +69,12 @@ public final class Directory implements Network {
   }
 
   private void tellPeers(byte[] note) {
-    peers.forEach(peer -> peer.send(Lane.DIRECTORY, note));
+    peers.forEach(peer -> peer.send(Subsystem.DIRECTORY, note));
   }
 
   private synchronized void add(Peer peer) {
     peers.add(peer);
-    own.forEach(listing -> peer.send(Lane.DIRECTORY, note(ANNOUNCE, listing)));
+    own.forEach(listing -> peer.send(Subsystem.DIRECTORY, note(ANNOUNCE, listing)));
   }
 
   private synchronized void remove(Peer peer) {

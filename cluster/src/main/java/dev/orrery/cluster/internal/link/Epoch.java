@@ -37,7 +37,7 @@ final class Epoch {
     this.outbox = outbox;
     this.counters = counters;
     this.window = new Window(peer, outbox, local.settings.windowBytes(), counters);
-    this.sink = (lane, record) -> local.listeners.receive(peer, lane, record);
+    this.sink = (subsystem, record) -> local.listeners.receive(peer, subsystem, record);
   }
 
   /** Sends what is waiting, as far as the window allows. It never waits for a frame to fill. */
@@ -70,7 +70,7 @@ final class Epoch {
     }
     if (frame.kind() == Frame.SIGNAL) {
       if (!body.hasRemaining()) {
-        throw new BadFrameException("a signal names no lane");
+        throw new BadFrameException("a signal names no subsystem");
       }
       local.listeners.signal(peer, body.get(), body);
     }
@@ -100,9 +100,9 @@ final class Epoch {
     send(Frame.DATA, flags, window.nextSequence(), new byte[Frame.HEADER_BYTES]);
   }
 
-  void sendSignal(Lane lane, byte[] signal) {
+  void sendSignal(Subsystem subsystem, byte[] signal) {
     ByteBuffer frame = ByteBuffer.allocate(Frame.HEADER_BYTES + 1 + signal.length);
-    frame.position(Frame.HEADER_BYTES).put((byte) lane.code).put(signal);
+    frame.position(Frame.HEADER_BYTES).put((byte) subsystem.code).put(signal);
     send(Frame.SIGNAL, 0, window.nextSequence(), frame.array());
   }
 

@@ -7,7 +7,8 @@ import java.nio.ByteBuffer;
  *
  * @param from the sender's incarnation
  * @param to the receiver's, since a restarted process may listen at the same address
- * @param sequence this frame's number if it has records, else the number of the next that will
+ * @param sequence this frame's number if it has records, else the number of the next that will; in
+ *     a hello, the sender's capabilities
  * @param ack how many frames with records the sender has taken in this epoch
  * @param round how often the sender has gone back to resend, from 1
  * @param gapRound the latest of the receiver's rounds in which the sender saw a gap, or 0

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.cluster.internal.membership.Profile;
 import dev.orrery.internal.address.NodeId;
+import dev.orrery.internal.network.Capability;
 import dev.orrery.internal.network.Parcel;
 import java.nio.ByteBuffer;
 import java.util.Optional;
@@ -31,6 +32,10 @@ final class Link {
   private final Counters counters = new Counters();
   private volatile LinkState state = LinkState.CONNECTING;
   private volatile @Nullable Profile member;
+
+  /** Those that both nodes announced. They hold for as long as the peer's process lives. */
+  private volatile long capabilities;
+
   private @Nullable Epoch epoch;
   private long epochNumber;
   private boolean heard;
@@ -54,9 +59,13 @@ final class Link {
     outbox.offer(parcel);
   }
 
-  void signal(Peer peer, Lane lane, byte[] signal) {
+  boolean has(Capability capability) {
+    return capability.isIn(capabilities);
+  }
+
+  void signal(Peer peer, Subsystem subsystem, byte[] signal) {
     if (epoch != null && epoch.peer == peer) {
-      epoch.sendSignal(lane, signal);
+      epoch.sendSignal(subsystem, signal);
     }
   }
 
@@ -183,6 +192,7 @@ final class Link {
               .formatted(UTF_8.decode(body), local.settings.clusterName()));
       return;
     }
+    capabilities = hello.sequence() & local.capabilities;
     if (hello.epoch() > epochNumber) {
       if (epoch != null) {
         end(LinkState.DOWN, id + " ended the link");
@@ -273,7 +283,15 @@ final class Link {
       int flags = local.flags() | (heard ? Frame.HEARD : 0);
       Frame header =
           new Frame(
-              local.incarnation, id.incarnation(), Frame.HELLO, flags, epochNumber, 0, 0, 0, 0);
+              local.incarnation,
+              id.incarnation(),
+              Frame.HELLO,
+              flags,
+              epochNumber,
+              local.capabilities,
+              0,
+              0,
+              0);
       local.transport.send(callee, header.writeTo(frame));
     }
   }

@@ -4,7 +4,8 @@ import java.nio.ByteBuffer;
 
 /**
  * A state machine on top of the links. Every method runs on the link's thread and must not block.
- * Listeners hear each event in the order of their {@link Lane}s, and never hear of their own node.
+ * Listeners hear each event in the order of their {@link Subsystem}s, and never hear of their own
+ * node.
  */
 public interface LinkListener {
   /** An epoch has begun with a member. It comes before anything from that peer. */

@@ -4,6 +4,7 @@ import dev.orrery.Reason;
 import dev.orrery.cluster.internal.membership.Profile;
 import dev.orrery.cluster.internal.settings.LinkSettings;
 import dev.orrery.internal.address.NodeId;
+import dev.orrery.internal.network.Capability;
 import dev.orrery.internal.network.Inbound;
 import dev.orrery.internal.network.Parcel;
 import java.nio.ByteBuffer;
@@ -53,9 +54,20 @@ public final class Links implements Executor {
     local.listeners.attach(runtime);
   }
 
-  /** Names the listener of a lane, before the links are driven. */
-  public void attach(Lane lane, LinkListener listener) {
-    local.listeners.attach(lane, listener);
+  /** Names the listener of a subsystem, before the links are driven. */
+  public void attach(Subsystem subsystem, LinkListener listener) {
+    local.listeners.attach(subsystem, listener);
+  }
+
+  /** Makes this node announce and use no capability, as 0.1.0, before the links are driven. */
+  public void withoutCapabilities() {
+    local.capabilities = 0;
+  }
+
+  /** As {@link dev.orrery.internal.network.Network#has}. */
+  public boolean has(NodeId peer, Capability capability) {
+    Link link = links.get(peer);
+    return link != null && link.has(capability);
   }
 
   public Profile self() {

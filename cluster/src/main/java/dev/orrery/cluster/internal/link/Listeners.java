@@ -13,16 +13,16 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Hands what the links learn to the runtime and the lanes. One that throws harms no other. */
+/** Hands what the links learn to the runtime and the subsystems. One that throws harms no other. */
 final class Listeners {
   private static final Logger LOG = LoggerFactory.getLogger(Links.class);
   private static final long LOG_EVERY_NANOS = 10_000_000_000L;
 
-  /** Listens to the lanes that a later release may add. */
+  /** Listens to the subsystems that a later release may add. */
   private static final LinkListener NOBODY = new LinkListener() {};
 
   final AtomicLong refusals = new AtomicLong();
-  private final Map<Integer, LinkListener> byLane = new TreeMap<>();
+  private final Map<Integer, LinkListener> bySubsystem = new TreeMap<>();
   private final LongSupplier nanoClock;
   private final String node;
   private @Nullable Inbound inbound;
@@ -33,36 +33,36 @@ final class Listeners {
     this.node = node;
   }
 
-  void attach(Lane lane, LinkListener listener) {
-    byLane.put(lane.code, listener);
+  void attach(Subsystem subsystem, LinkListener listener) {
+    bySubsystem.put(subsystem.code, listener);
   }
 
   void attach(Inbound runtime) {
     inbound = runtime;
   }
 
-  void receive(Peer peer, int lane, ByteBuffer record) {
+  void receive(Peer peer, int subsystem, ByteBuffer record) {
     try {
-      if (lane == Lane.PARCELS) {
+      if (subsystem == Subsystem.PARCELS) {
         Objects.requireNonNull(inbound).receive(peer.id(), record);
       } else {
-        byLane.getOrDefault(lane, NOBODY).receive(peer, record);
+        bySubsystem.getOrDefault(subsystem, NOBODY).receive(peer, record);
       }
     } catch (RuntimeException e) {
       refused("a record from " + peer, e.toString());
     }
   }
 
-  void signal(Peer peer, int lane, ByteBuffer signal) {
+  void signal(Peer peer, int subsystem, ByteBuffer signal) {
     try {
-      byLane.getOrDefault(lane, NOBODY).signalled(peer, signal);
+      bySubsystem.getOrDefault(subsystem, NOBODY).signalled(peer, signal);
     } catch (RuntimeException e) {
       refused("a signal from " + peer, e.toString());
     }
   }
 
   void tell(Consumer<LinkListener> event) {
-    for (LinkListener listener : byLane.values()) {
+    for (LinkListener listener : bySubsystem.values()) {
       try {
         event.accept(listener);
       } catch (RuntimeException e) {

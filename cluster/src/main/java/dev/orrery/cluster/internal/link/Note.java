@@ -7,12 +7,12 @@ import java.nio.ByteBuffer;
 /** A message of the cluster's own, which means something only within one epoch. */
 final class Note implements Parcel {
   final Peer peer;
-  final Lane lane;
+  final Subsystem subsystem;
   private final byte[] bytes;
 
-  Note(Peer peer, Lane lane, byte[] bytes) {
+  Note(Peer peer, Subsystem subsystem, byte[] bytes) {
     this.peer = peer;
-    this.lane = lane;
+    this.subsystem = subsystem;
     this.bytes = bytes;
   }
 

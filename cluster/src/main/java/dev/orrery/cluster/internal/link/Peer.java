@@ -2,6 +2,7 @@ package dev.orrery.cluster.internal.link;
 
 import dev.orrery.cluster.internal.membership.Profile;
 import dev.orrery.internal.address.NodeId;
+import dev.orrery.internal.network.Capability;
 
 /** A member during one epoch of its link. Once that has ended, what is sent here is dropped. */
 public final class Peer {
@@ -23,6 +24,11 @@ public final class Peer {
     return profile.id();
   }
 
+  /** Whether it announced that. One that announced nothing is release 0.1.0. */
+  public boolean has(Capability capability) {
+    return link.has(capability);
+  }
+
   /** Whether it has said that it will leave. */
   public boolean isLeaving() {
     return leaving;
@@ -32,8 +38,8 @@ public final class Peer {
    * Puts a note in the ordered stream, behind every parcel already given to this link by any
    * thread. It arrives once, or the epoch ends. Any thread may call; the array must not change.
    */
-  public void send(Lane lane, byte[] note) {
-    link.send(new Note(this, lane, note));
+  public void send(Subsystem subsystem, byte[] note) {
+    link.send(new Note(this, subsystem, note));
   }
 
   /**
@@ -42,11 +48,11 @@ public final class Peer {
    *
    * @throws IllegalArgumentException if it is over 64 KiB
    */
-  public void signal(Lane lane, byte[] signal) {
+  public void signal(Subsystem subsystem, byte[] signal) {
     if (signal.length > Frame.MAX_SIGNAL_BYTES) {
       throw new IllegalArgumentException("A signal cannot have " + signal.length + " bytes");
     }
-    link.signal(this, lane, signal);
+    link.signal(this, subsystem, signal);
   }
 
   /** Why the epoch ended, from {@link LinkListener#down} on. */

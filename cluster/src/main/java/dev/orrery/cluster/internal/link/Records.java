@@ -12,23 +12,23 @@ final class Records {
   static final int MAX_BYTES = (16 * 1024 + 64) * 1024;
 
   private static final int MORE = 1 << 31;
-  private static final int LANE_SHIFT = 24;
-  private static final int LENGTH_MASK = (1 << LANE_SHIFT) - 1;
+  private static final int SUBSYSTEM_SHIFT = 24;
+  private static final int LENGTH_MASK = (1 << SUBSYSTEM_SHIFT) - 1;
 
   /** Without a least size, empty pieces would fill the heap and never reach the limit. */
   private static final int MIN_PIECE_BYTES = 1024;
 
   /** Takes whole records. */
   interface Sink {
-    void accept(int lane, ByteBuffer record);
+    void accept(int subsystem, ByteBuffer record);
   }
 
   private final List<byte[]> pieces = new ArrayList<>();
   private int piecesBytes;
-  private int piecesLane;
+  private int piecesSubsystem;
 
-  static int header(int lane, int length, boolean more) {
-    return (more ? MORE : 0) | lane << LANE_SHIFT | length;
+  static int header(int subsystem, int length, boolean more) {
+    return (more ? MORE : 0) | subsystem << SUBSYSTEM_SHIFT | length;
   }
 
   /** Gives the sink each record that this body completes, and returns how many those were. */
@@ -42,7 +42,7 @@ final class Records {
         throw new BadFrameException("a record's header is cut short");
       }
       int header = body.limit(end).getInt(next);
-      int lane = (header & ~MORE) >>> LANE_SHIFT;
+      int subsystem = (header & ~MORE) >>> SUBSYSTEM_SHIFT;
       next = start + (header & LENGTH_MASK);
       if (next > end) {
         throw new BadFrameException("a record is cut short");
@@ -52,18 +52,18 @@ final class Records {
         if (record.remaining() < MIN_PIECE_BYTES) {
           throw new BadFrameException("a piece has only " + record.remaining() + " bytes");
         }
-        keep(lane, record);
+        keep(subsystem, record);
       } else {
-        sink.accept(lane, pieces.isEmpty() ? record : join(lane, record));
+        sink.accept(subsystem, pieces.isEmpty() ? record : join(subsystem, record));
         count++;
       }
     }
     return count;
   }
 
-  private void keep(int lane, ByteBuffer piece) throws BadFrameException {
-    if (!pieces.isEmpty() && lane != piecesLane) {
-      throw new BadFrameException("the pieces of a record name different lanes");
+  private void keep(int subsystem, ByteBuffer piece) throws BadFrameException {
+    if (!pieces.isEmpty() && subsystem != piecesSubsystem) {
+      throw new BadFrameException("the pieces of a record name different subsystems");
     }
     if (piecesBytes + piece.remaining() > MAX_BYTES) {
       throw new BadFrameException("a record is over the limit of 16 MiB");
@@ -72,11 +72,11 @@ final class Records {
     piece.get(copy);
     pieces.add(copy);
     piecesBytes += copy.length;
-    piecesLane = lane;
+    piecesSubsystem = subsystem;
   }
 
-  private ByteBuffer join(int lane, ByteBuffer last) throws BadFrameException {
-    keep(lane, last);
+  private ByteBuffer join(int subsystem, ByteBuffer last) throws BadFrameException {
+    keep(subsystem, last);
     ByteBuffer whole = ByteBuffer.allocate(piecesBytes);
     pieces.forEach(whole::put);
     pieces.clear();

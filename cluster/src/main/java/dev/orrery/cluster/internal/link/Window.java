@@ -1,6 +1,7 @@
 package dev.orrery.cluster.internal.link;
 
 import dev.orrery.Reason;
+import dev.orrery.internal.network.Capability;
 import dev.orrery.internal.network.Parcel;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -67,8 +68,12 @@ final class Window {
     for (; parcel != null; parcel = outbox.poll()) {
       int size = parcel.size();
       Note note = parcel instanceof Note own ? own : null;
-      if (note == null || note.peer == peer) {
-        if (!append(parcel, size, note == null ? Lane.PARCELS : note.lane.code, scratch)) {
+      Capability needed = parcel.needs();
+      if (needed != null && !peer.has(needed)) {
+        parcel.lost(Reason.UNENCODABLE, false, needed.lackedBy(peer.id()));
+      } else if (note == null || note.peer == peer) {
+        if (!append(
+            parcel, size, note == null ? Subsystem.PARCELS : note.subsystem.code, scratch)) {
           break;
         }
         parcels.add(parcel);
@@ -125,9 +130,9 @@ final class Window {
   }
 
   /** Returns whether the parcel's last byte is now in the frame. */
-  private boolean append(Parcel parcel, int size, int lane, ByteBuffer out) {
+  private boolean append(Parcel parcel, int size, int subsystem, ByteBuffer out) {
     if (size + Records.HEADER_BYTES <= out.remaining()) {
-      parcel.writeTo(out.putInt(Records.header(lane, size, false)));
+      parcel.writeTo(out.putInt(Records.header(subsystem, size, false)));
       return true;
     }
     if (out.position() > Frame.HEADER_BYTES) {
@@ -141,7 +146,7 @@ final class Window {
     }
     int length = Math.min(rest.remaining(), MAX_PIECE_BYTES);
     boolean more = length < rest.remaining();
-    out.putInt(Records.header(lane, length, more)).put(rest.array(), rest.position(), length);
+    out.putInt(Records.header(subsystem, length, more)).put(rest.array(), rest.position(), length);
     uncut = more ? rest.position(rest.position() + length) : null;
     return !more;
   }

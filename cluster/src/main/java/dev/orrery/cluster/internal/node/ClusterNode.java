@@ -8,8 +8,8 @@ import dev.orrery.cluster.MemberEvent;
 import dev.orrery.cluster.internal.bus.Bus;
 import dev.orrery.cluster.internal.bus.ReservedPort;
 import dev.orrery.cluster.internal.directory.Directory;
-import dev.orrery.cluster.internal.link.Lane;
 import dev.orrery.cluster.internal.link.Links;
+import dev.orrery.cluster.internal.link.Subsystem;
 import dev.orrery.cluster.internal.membership.Membership;
 import dev.orrery.cluster.internal.membership.Profile;
 import dev.orrery.cluster.internal.placement.ClusterPlacer;
@@ -93,21 +93,32 @@ public final class ClusterNode implements Cluster {
       cluster.node.beforeClose(cluster::awaitDrained);
       cluster.node.whenClosed(cluster::leave);
       return cluster;
-    } catch (RuntimeException e) {
-      // An interrupt would cut the closing short.
-      boolean interrupted = Thread.interrupted();
-      undo.forEach(Runnable::run);
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
+    } catch (Throwable e) {
+      undo(undo, e);
       throw e;
+    }
+  }
+
+  /** Runs every step, though what broke the start may break some of them too. */
+  private static void undo(Deque<Runnable> steps, Throwable cause) {
+    // An interrupt would cut the closing short.
+    boolean interrupted = Thread.interrupted();
+    for (Runnable step : steps) {
+      try {
+        step.run();
+      } catch (Throwable e) {
+        LOG.warn("After a start that failed with {}, something did not close", cause.toString(), e);
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
   }
 
   /** Attaches the state machines that run on the links, before those are driven. */
   private void wire() {
-    links.attach(Lane.INQUIRY, inquiries);
-    links.attach(Lane.ROSTER, roster);
+    links.attach(Subsystem.INQUIRY, inquiries);
+    links.attach(Subsystem.ROSTER, roster);
     node.parts().placing.placeWith(placer);
     beforeLeaving(placer::leave);
     notReadyWhile(placer::notReady);

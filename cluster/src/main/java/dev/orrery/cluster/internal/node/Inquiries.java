@@ -1,8 +1,8 @@
 package dev.orrery.cluster.internal.node;
 
-import dev.orrery.cluster.internal.link.Lane;
 import dev.orrery.cluster.internal.link.LinkListener;
 import dev.orrery.cluster.internal.link.Peer;
+import dev.orrery.cluster.internal.link.Subsystem;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Map;
@@ -95,6 +95,6 @@ public final class Inquiries implements LinkListener {
 
   private static void send(Peer peer, byte kind, long id, byte[] body) {
     ByteBuffer note = ByteBuffer.allocate(1 + Long.BYTES + body.length);
-    peer.send(Lane.INQUIRY, note.put(kind).putLong(id).put(body).array());
+    peer.send(Subsystem.INQUIRY, note.put(kind).putLong(id).put(body).array());
   }
 }

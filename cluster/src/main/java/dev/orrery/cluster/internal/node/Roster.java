@@ -4,9 +4,9 @@ import dev.orrery.Registration;
 import dev.orrery.cluster.Member;
 import dev.orrery.cluster.MemberEvent;
 import dev.orrery.cluster.MemberEvent.Kind;
-import dev.orrery.cluster.internal.link.Lane;
 import dev.orrery.cluster.internal.link.LinkListener;
 import dev.orrery.cluster.internal.link.Peer;
+import dev.orrery.cluster.internal.link.Subsystem;
 import dev.orrery.cluster.internal.membership.Profile;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -110,7 +110,7 @@ final class Roster implements LinkListener {
 
   @Override
   public void up(Peer peer) {
-    peer.send(Lane.ROSTER, new byte[0]);
+    peer.send(Subsystem.ROSTER, new byte[0]);
   }
 
   @Override

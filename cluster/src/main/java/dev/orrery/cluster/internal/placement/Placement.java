@@ -1,9 +1,9 @@
 package dev.orrery.cluster.internal.placement;
 
-import dev.orrery.cluster.internal.link.Lane;
 import dev.orrery.cluster.internal.link.LinkListener;
 import dev.orrery.cluster.internal.link.Links;
 import dev.orrery.cluster.internal.link.Peer;
+import dev.orrery.cluster.internal.link.Subsystem;
 import dev.orrery.cluster.internal.placement.Holdings.Holding;
 import dev.orrery.cluster.internal.placement.Message.Ask;
 import dev.orrery.cluster.internal.placement.Message.Flush;
@@ -55,7 +55,7 @@ final class Placement implements LinkListener {
   /** Attaches itself to the links, which must not be driven yet. */
   static Placement on(Links links, PlacementSettings settings, RandomGenerator random) {
     Placement placement = new Placement(links, settings, random);
-    links.attach(Lane.PLACEMENT, placement);
+    links.attach(Subsystem.PLACEMENT, placement);
     return placement;
   }
 
@@ -112,7 +112,7 @@ final class Placement implements LinkListener {
   @Override
   public void up(Peer peer) {
     peers.put(peer.id(), peer);
-    peer.send(Lane.PLACEMENT, Wire.write(ownOffer()));
+    peer.send(Subsystem.PLACEMENT, Wire.write(ownOffer()));
   }
 
   @Override
@@ -158,7 +158,8 @@ final class Placement implements LinkListener {
         }
       }
       case Flush(long id) ->
-          Objects.requireNonNull(peers.get(from)).send(Lane.PLACEMENT, Wire.write(new Marker(id)));
+          Objects.requireNonNull(peers.get(from))
+              .send(Subsystem.PLACEMENT, Wire.write(new Marker(id)));
       case Marker(long id) -> {
         holdings.marked(from, id);
         stepSoon();
@@ -269,7 +270,7 @@ final class Placement implements LinkListener {
 
   private void tellPeers(Message message) {
     byte[] note = Wire.write(message);
-    peers.values().forEach(peer -> peer.send(Lane.PLACEMENT, note));
+    peers.values().forEach(peer -> peer.send(Subsystem.PLACEMENT, note));
   }
 
   private void signal(NodeId to, Message message) {
@@ -277,7 +278,7 @@ final class Placement implements LinkListener {
     if (to.equals(self)) {
       links.execute(() -> handle(self, message));
     } else if (peer != null) {
-      peer.signal(Lane.PLACEMENT, Wire.write(message));
+      peer.signal(Subsystem.PLACEMENT, Wire.write(message));
     }
   }
 }

@@ -93,7 +93,7 @@ class BadFramesTest {
 
   private static byte[] record(int claimed, int actual, boolean more) {
     return ByteBuffer.allocate(Records.HEADER_BYTES + actual)
-        .putInt(Records.header(Lane.PARCELS, claimed, more))
+        .putInt(Records.header(Subsystem.PARCELS, claimed, more))
         .array();
   }
 }

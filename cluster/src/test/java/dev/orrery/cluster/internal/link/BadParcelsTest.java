@@ -109,7 +109,7 @@ class BadParcelsTest {
           size[0] = Math.max(1, parcel.length);
           return ByteBuffer.allocate(PARCEL_AT + parcel.length)
               .put(frame, 0, Frame.HEADER_BYTES)
-              .putInt(Records.header(Lane.PARCELS, parcel.length, false))
+              .putInt(Records.header(Subsystem.PARCELS, parcel.length, false))
               .put(parcel)
               .array();
         };

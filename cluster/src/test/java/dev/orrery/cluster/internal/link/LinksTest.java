@@ -132,8 +132,8 @@ class LinksTest {
             heard.add((int) signal.get());
           }
         };
-    slow.a.links.attach(Lane.PLACEMENT, listener);
-    slow.b.links.attach(Lane.PLACEMENT, listener);
+    slow.a.links.attach(Subsystem.PLACEMENT, listener);
+    slow.b.links.attach(Subsystem.PLACEMENT, listener);
     slow.meet();
     slow.b.wire = frame -> null;
     slow.a.tell(new byte[4 * Pair.BOUND_BYTES]);
@@ -141,7 +141,7 @@ class LinksTest {
 
     peers.stream()
         .filter(peer -> peer.profile().equals(slow.b.profile))
-        .forEach(peer -> peer.signal(Lane.PLACEMENT, new byte[] {7}));
+        .forEach(peer -> peer.signal(Subsystem.PLACEMENT, new byte[] {7}));
     slow.settle();
 
     assertThat(slow.b.received).isEmpty();

@@ -6,6 +6,7 @@ import dev.orrery.cluster.internal.settings.Endpoint;
 import dev.orrery.cluster.internal.settings.LinkSettings;
 import dev.orrery.internal.address.Listing;
 import dev.orrery.internal.address.NodeId;
+import dev.orrery.internal.network.Capability;
 import dev.orrery.internal.network.Inbound;
 import dev.orrery.internal.network.Parcel;
 import java.nio.ByteBuffer;
@@ -87,6 +88,10 @@ final class Pair {
     }
 
     void offer(byte[] bytes, boolean refusable) {
+      offer(bytes, refusable, null);
+    }
+
+    void offer(byte[] bytes, boolean refusable, Capability needed) {
       links.send(
           other().profile.id(),
           new Parcel() {
@@ -103,6 +108,11 @@ final class Pair {
             @Override
             public boolean refusable() {
               return refusable;
+            }
+
+            @Override
+            public Capability needs() {
+              return needed;
             }
 
             @Override

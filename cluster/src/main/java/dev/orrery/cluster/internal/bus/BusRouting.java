@@ -25,7 +25,7 @@ import java.util.function.Function;
  * endpoint, and also serves as a node id, so a link shares no connection with the application's own
  * traffic.
  */
-final class Routes extends HazelcastClusterManager {
+final class BusRouting extends HazelcastClusterManager {
   private static final String PREFIX = "__orrery.link@";
   private static final int POLL_MILLIS = 10;
   private static final int LEAVE_POLLS = 300;
@@ -37,7 +37,7 @@ final class Routes extends HazelcastClusterManager {
   private volatile boolean leaving;
   private volatile Function<Endpoint, Future<?>> dial = endpoint -> Future.succeededFuture();
 
-  Routes(Membership membership, Runnable beforeListening) {
+  BusRouting(Membership membership, Runnable beforeListening) {
     super(membership.hazelcast());
     this.membership = membership;
     this.beforeListening = beforeListening;

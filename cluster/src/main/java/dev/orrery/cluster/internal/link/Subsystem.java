@@ -1,7 +1,7 @@
 package dev.orrery.cluster.internal.link;
 
-/** Who, beside the runtime, speaks over a link. Lane 0 carries the runtime's parcels. */
-public enum Lane {
+/** Who, beside the runtime, speaks over a link. Subsystem 0 carries the runtime's parcels. */
+public enum Subsystem {
   DIRECTORY(1),
   PLACEMENT(2),
   ROSTER(3),
@@ -11,7 +11,7 @@ public enum Lane {
 
   final int code;
 
-  Lane(int code) {
+  Subsystem(int code) {
     this.code = code;
   }
 }
