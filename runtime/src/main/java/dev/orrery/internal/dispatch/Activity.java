@@ -8,10 +8,21 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 public final class Activity {
   private final boolean counting;
+  private final Machine machine;
   private final AtomicInteger active = new AtomicInteger();
 
   public Activity(boolean counting) {
+    this(counting, Machine.REAL);
+  }
+
+  public Activity(boolean counting, Machine machine) {
     this.counting = counting;
+    this.machine = machine;
+  }
+
+  /** Where the work runs and waits. */
+  public Machine machine() {
+    return machine;
   }
 
   public void begin() {

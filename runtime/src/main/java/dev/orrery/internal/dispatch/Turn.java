@@ -44,7 +44,7 @@ public class Turn {
 
   /** The calling thread's turn; null outside a service or reader. */
   public static @Nullable Turn current() {
-    return Thread.currentThread() instanceof Worker worker ? worker.lane : CURRENT.get();
+    return Thread.currentThread() instanceof Worker worker ? worker.turn : CURRENT.get();
   }
 
   static void bind(@Nullable Turn turn) {

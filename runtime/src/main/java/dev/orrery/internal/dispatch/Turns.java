@@ -47,8 +47,8 @@ public final class Turns {
     run(prepare(job, kind), job::run);
   }
 
-  void addWorker(Turn lane) {
-    live.add(lane);
+  void addWorker(Turn turn) {
+    live.add(turn);
   }
 
   public Collection<Turn> live() {

@@ -18,7 +18,7 @@ final class Worker extends Thread {
   private static final int STREAKS_PER_RESCUE = 16;
 
   final WorkerPool pool;
-  final Lane lane;
+  final WorkerTurn turn;
   private final Activity activity;
   private final int index;
 
@@ -35,26 +35,26 @@ final class Worker extends Thread {
     this.pool = pool;
     this.index = index;
     this.activity = activity;
-    lane = new Lane(activity);
+    turn = new WorkerTurn(activity);
     seenCount = new int[maxWorkers];
     seenAt = new long[maxWorkers];
   }
 
   @Override
   public void run() {
-    lane.thread = this;
+    turn.thread = this;
     for (int streaks = 1; !pool.isClosed(); streaks++) {
       Job job = streaks % STREAKS_PER_RESCUE == 0 ? stranded(System.nanoTime()) : null;
       if (job == null) {
-        job = lane.queue.poll();
+        job = turn.queue.poll();
       }
       if (job == null) {
-        job = lane.takeNext();
+        job = turn.takeNext();
       } else {
         demoteNext();
       }
       if (job == null) {
-        lane.job = null;
+        turn.job = null;
         job = search();
       }
       runStreak(job);
@@ -64,20 +64,20 @@ final class Worker extends Thread {
   private void runStreak(@Nullable Job first) {
     Job job = first;
     for (int turns = 1; job != null; turns++) {
-      lane.job = job;
-      lane.count++;
-      job.run(lane);
+      turn.job = job;
+      turn.count++;
+      job.run(turn);
       // An interrupt that a handler left set is not for the next service.
       Thread.interrupted();
       activity.end();
-      job = turns < STREAK ? lane.takeNext() : null;
+      job = turns < STREAK ? turn.takeNext() : null;
     }
   }
 
   private void demoteNext() {
-    Job waiting = lane.takeNext();
+    Job waiting = turn.takeNext();
     if (waiting != null) {
-      pool.enqueue(lane, waiting);
+      pool.enqueue(turn, waiting);
     }
   }
 
@@ -117,7 +117,7 @@ final class Worker extends Thread {
   private @Nullable Job queued() {
     Worker[] workers = pool.workers();
     for (int i = 0; i < workers.length; i++) {
-      Job job = workers[(index + i) % workers.length].lane.queue.poll();
+      Job job = workers[(index + i) % workers.length].turn.queue.poll();
       if (job != null) {
         return job;
       }
@@ -129,8 +129,8 @@ final class Worker extends Thread {
   private @Nullable Job stranded(long now) {
     for (Worker other : pool.workers()) {
       if (isStalled(other, now)) {
-        Job job = other.lane.takeNext();
-        job = job == null ? other.lane.queue.poll() : job;
+        Job job = other.turn.takeNext();
+        job = job == null ? other.turn.queue.poll() : job;
         if (job != null) {
           return job;
         }
@@ -143,7 +143,7 @@ final class Worker extends Thread {
     if (other == this || now - seenAt[other.index] < STRANDED_NANOS) {
       return false;
     }
-    int count = other.lane.observeCount();
+    int count = other.turn.observeCount();
     boolean stalled = count == seenCount[other.index];
     if (!stalled) {
       seenCount[other.index] = count;
@@ -177,7 +177,7 @@ final class Worker extends Thread {
   private boolean seesStrandedSlot() {
     long now = System.nanoTime();
     for (Worker other : pool.workers()) {
-      if (isStalled(other, now) && other.lane.hasNext()) {
+      if (isStalled(other, now) && other.turn.hasNext()) {
         return true;
       }
     }

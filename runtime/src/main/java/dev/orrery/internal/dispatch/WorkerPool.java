@@ -57,24 +57,24 @@ public final class WorkerPool implements Runner {
     activity.begin();
     Thread thread = Thread.currentThread();
     if (thread instanceof Worker worker && worker.pool == this) {
-      Job displaced = worker.lane.putNext(job);
+      Job displaced = worker.turn.putNext(job);
       if (displaced != null) {
-        enqueue(worker.lane, displaced);
+        enqueue(worker.turn, displaced);
       } else if (watch.get() == null) {
         wakeOne();
       }
     } else {
       Worker[] all = workers;
-      enqueue(all[(int) (thread.threadId() % all.length)].lane, job);
+      enqueue(all[(int) (thread.threadId() % all.length)].turn, job);
     }
   }
 
   @Override
   public void requeue(Job job) {
     activity.begin();
-    Lane lane = ((Worker) Thread.currentThread()).lane;
-    lane.queue.add(job);
-    if (lane.hasNext() || lane.queue.size() > 1) {
+    WorkerTurn turn = ((Worker) Thread.currentThread()).turn;
+    turn.queue.add(job);
+    if (turn.hasNext() || turn.queue.size() > 1) {
       wakeOne();
     }
   }
@@ -90,7 +90,7 @@ public final class WorkerPool implements Runner {
     Worker[] more = Arrays.copyOf(workers, index + 1);
     more[index] = worker;
     workers = more;
-    turns.addWorker(worker.lane);
+    turns.addWorker(worker.turn);
     worker.start();
     return true;
   }
@@ -113,8 +113,8 @@ public final class WorkerPool implements Runner {
     return workers;
   }
 
-  void enqueue(Lane lane, Job job) {
-    lane.queue.add(job);
+  void enqueue(WorkerTurn turn, Job job) {
+    turn.queue.add(job);
     wakeOne();
   }
 
@@ -190,7 +190,7 @@ public final class WorkerPool implements Runner {
 
   private boolean hasQueuedWork() {
     for (Worker worker : workers) {
-      if (worker.lane.queue.size() > 0) {
+      if (worker.turn.queue.size() > 0) {
         return true;
       }
     }

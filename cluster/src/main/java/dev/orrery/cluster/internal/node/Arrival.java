@@ -21,14 +21,14 @@ final class Arrival {
   private final ClusterSettings settings;
   private final Membership membership;
   private final Bus bus;
-  private final Roster roster;
+  private final MemberList memberList;
   private final Profile self;
 
-  Arrival(ClusterSettings settings, Membership membership, Bus bus, Roster roster) {
+  Arrival(ClusterSettings settings, Membership membership, Bus bus, MemberList memberList) {
     this.bus = bus;
     this.settings = settings;
     this.membership = membership;
-    this.roster = roster;
+    this.memberList = memberList;
     this.self = membership.self();
   }
 
@@ -46,9 +46,9 @@ final class Arrival {
       List<Profile> missing =
           membership.members().stream()
               .takeWhile(member -> !member.equals(self))
-              .filter(member -> !roster.isUp(member))
+              .filter(member -> !memberList.isUp(member))
               .toList();
-      boolean accompanied = roster.members().size() > 1;
+      boolean accompanied = memberList.members().size() > 1;
       boolean patient = !late && waited.compareTo(settings.link().failureTimeout()) < 0;
       if (missing.isEmpty() ? accompanied || mayBeAlone : accompanied && !patient) {
         report();

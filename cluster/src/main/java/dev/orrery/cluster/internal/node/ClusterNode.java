@@ -50,7 +50,7 @@ public final class ClusterNode implements Cluster {
   private final Membership membership;
   private final Bus bus;
   private final Links links;
-  private final Roster roster;
+  private final MemberList memberList;
   private final LocalNode node;
   private final ClusterPlacer placer;
   private @Nullable CompletableFuture<Void> drained;
@@ -61,7 +61,7 @@ public final class ClusterNode implements Cluster {
     this.membership = membership;
     this.bus = bus;
     this.links = bus.links();
-    this.roster = new Roster(membership.self());
+    this.memberList = new MemberList(membership.self());
     this.placer = new ClusterPlacer(config, settings, links, new SecureRandom());
     Directory directory = new Directory(links);
     this.node = LocalNode.clustered(config, membership.self().id(), bus.vertx(), directory);
@@ -89,7 +89,7 @@ public final class ClusterNode implements Cluster {
       cluster.wire();
       bus.drive();
       undo.push(cluster::sayGoodbye);
-      new Arrival(settings, membership, bus, cluster.roster).await();
+      new Arrival(settings, membership, bus, cluster.memberList).await();
       cluster.node.beforeClose(cluster::awaitDrained);
       cluster.node.whenClosed(cluster::leave);
       return cluster;
@@ -118,7 +118,7 @@ public final class ClusterNode implements Cluster {
   /** Attaches the state machines that run on the links, before those are driven. */
   private void wire() {
     links.attach(Subsystem.INQUIRY, inquiries);
-    links.attach(Subsystem.ROSTER, roster);
+    links.attach(Subsystem.ROSTER, memberList);
     node.parts().placing.placeWith(placer);
     beforeLeaving(placer::leave);
     notReadyWhile(placer::notReady);
@@ -131,17 +131,17 @@ public final class ClusterNode implements Cluster {
 
   @Override
   public Member self() {
-    return roster.self();
+    return memberList.self();
   }
 
   @Override
   public List<Member> members() {
-    return roster.members();
+    return memberList.members();
   }
 
   @Override
   public Registration onMemberEvent(Consumer<? super MemberEvent> listener) {
-    return roster.subscribe(listener);
+    return memberList.subscribe(listener);
   }
 
   @Override
@@ -170,7 +170,7 @@ public final class ClusterNode implements Cluster {
 
   /** Whether that member, which may be this node, is up and has begun to leave. */
   public boolean isLeaving(Profile member) {
-    return roster.isLeaving(member);
+    return memberList.isLeaving(member);
   }
 
   /** Adds work that {@link #drain} starts and awaits. The stage must have its own deadline. */
@@ -211,7 +211,7 @@ public final class ClusterNode implements Cluster {
   public synchronized CompletionStage<Void> drain() {
     if (drained == null) {
       links.announceLeaving();
-      roster.markLeaving(links.self());
+      memberList.markLeaving(links.self());
       drained =
           CompletableFuture.allOf(
               handOvers.stream()
@@ -233,7 +233,7 @@ public final class ClusterNode implements Cluster {
   }
 
   private void sayGoodbye() {
-    roster.close();
+    memberList.close();
     // The links keep their own deadline, unless the application has closed Vert.x under them.
     await("say goodbye", links.close(), settings.link().failureTimeout().plusSeconds(1));
   }

@@ -24,8 +24,8 @@ import org.slf4j.LoggerFactory;
  * The members as the application sees them. Each side of a new epoch sends an empty note behind its
  * listings, and the member counts as up when that arrives: by then its names are known.
  */
-final class Roster implements LinkListener {
-  private static final Logger LOG = LoggerFactory.getLogger(Roster.class);
+final class MemberList implements LinkListener {
+  private static final Logger LOG = LoggerFactory.getLogger(MemberList.class);
 
   private record View(Profile profile) implements Member {
     @Override
@@ -61,7 +61,7 @@ final class Roster implements LinkListener {
   private final Set<Profile> leaving = new HashSet<>();
   private final List<Subscription> subscriptions = new ArrayList<>();
 
-  Roster(Profile self) {
+  MemberList(Profile self) {
     this.self = self;
     up.add(self);
   }
@@ -176,7 +176,7 @@ final class Roster implements LinkListener {
 
     @Override
     public void close() {
-      synchronized (Roster.this) {
+      synchronized (MemberList.this) {
         closed = true;
         subscriptions.remove(this);
         thread.shutdown();

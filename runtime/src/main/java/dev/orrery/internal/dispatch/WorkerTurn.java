@@ -6,22 +6,22 @@ import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /** A worker's lasting turn, with the work that waits for it: the run-next slot and a queue. */
-final class Lane extends Turn {
+final class WorkerTurn extends Turn {
   private static final VarHandle NEXT = Fields.find(MethodHandles.lookup(), "next", Job.class);
   private static final VarHandle COUNT = countOfTurn();
 
   final RunQueue queue = new RunQueue();
   private volatile @Nullable Job next;
 
-  /** Keeps the next worker's lane off the cache lines that this one writes at every turn. */
+  /** Keeps the next worker's turn off the cache lines that this one writes at every turn. */
   @SuppressWarnings("unused")
   private long pad0, pad1, pad2, pad3, pad4, pad5, pad6, pad7, pad8, pad9, pad10, pad11;
 
-  Lane(Activity activity) {
+  WorkerTurn(Activity activity) {
     super(Kind.BRIEF, activity);
   }
 
-  /** Fills the slot, and returns the job that was in it. Only for the lane's own worker. */
+  /** Fills the slot, and returns the job that was in it. Only for the turn's own worker. */
   @Nullable Job putNext(Job woken) {
     if (next == null) {
       NEXT.setRelease(this, woken);
