@@ -14,7 +14,6 @@ import dev.orrery.internal.journal.Store;
 import dev.orrery.internal.journal.StreamId;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -147,7 +146,7 @@ final class History<E, S> {
           new Append(
               stream,
               head,
-              ThreadLocalRandom.current().nextLong(),
+              store.environment().randomId(),
               draft.time.toEpochMilli(),
               events.stream().map(EventFormat.Encoded::payload).toList(),
               List.copyOf(draft.reminders.values()),

@@ -9,7 +9,9 @@ import dev.orrery.Node;
 import dev.orrery.Registration;
 import dev.orrery.Spec;
 import dev.orrery.durable.JournalException.Kind;
+import dev.orrery.internal.durable.Journals;
 import dev.orrery.internal.journal.Database;
+import dev.orrery.internal.journal.Environment;
 import dev.orrery.internal.journal.EventRow;
 import dev.orrery.internal.journal.IncompatibleDatabase;
 import dev.orrery.internal.journal.JournalSettings;
@@ -35,14 +37,19 @@ public final class Journal implements AutoCloseable {
   private record Stored<E>(long offset, String id, long sequence, Instant time, E event)
       implements StoredEvent<E> {}
 
+  static {
+    Journals.openWith(
+        (config, environment) -> new Journal(new Database.AtUrl(config), config, environment));
+  }
+
   private final Store store;
   private final Reminders reminders;
   private final long maxBytes;
 
-  private Journal(Database database, Config config) {
+  private Journal(Database database, Config config, Environment environment) {
     JournalSettings settings = JournalSettings.from(config);
     try {
-      store = Store.open(database, settings);
+      store = Store.open(database, settings, environment);
     } catch (SQLException e) {
       Kind kind = e instanceof IncompatibleDatabase ? Kind.INCOMPATIBLE : Kind.UNAVAILABLE;
       throw new JournalException(kind, false, "Cannot open the journal: " + e.getMessage(), e);
@@ -70,7 +77,7 @@ public final class Journal implements AutoCloseable {
    * @throws com.typesafe.config.ConfigException if a setting is wrong
    */
   public static Journal open(Config config) {
-    return new Journal(new Database.AtUrl(config), config);
+    return new Journal(new Database.AtUrl(config), config, Environment.system());
   }
 
   /** As {@link #open(DataSource, Config)}, with {@code ConfigFactory.load()}. */
@@ -83,7 +90,8 @@ public final class Journal implements AutoCloseable {
    * each commit and read, so it should be a pool. Closing the journal leaves it open.
    */
   public static Journal open(DataSource pool, Config config) {
-    return new Journal(new Database.Supplied(requireNonNull(pool, "pool")), config);
+    return new Journal(
+        new Database.Supplied(requireNonNull(pool, "pool")), config, Environment.system());
   }
 
   /**

@@ -16,10 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -39,18 +36,20 @@ final class Reminders implements AutoCloseable {
 
   private final Store store;
   private final JournalSettings settings;
-  private final Set<Sweeper> sweepers = ConcurrentHashMap.newKeySet();
-  private final ScheduledExecutorService poller =
-      Executors.newSingleThreadScheduledExecutor(
-          Thread.ofVirtual().name("orrery-reminders").factory());
+  private final Set<Sweeper> sweepers = new CopyOnWriteArraySet<>();
+  private volatile boolean closed;
 
   Reminders(Store store, JournalSettings settings) {
     this.store = store;
     this.settings = settings;
-    long pollMillis = settings.reminderPoll().toMillis();
-    var unused =
-        poller.scheduleWithFixedDelay(
-            () -> sweepers.forEach(Sweeper::wake), pollMillis, pollMillis, TimeUnit.MILLISECONDS);
+    poll();
+  }
+
+  private void poll() {
+    if (!closed) {
+      var unused = store.environment().after(settings.reminderPoll(), this::poll);
+      sweepers.forEach(Sweeper::wake);
+    }
   }
 
   Duration defaultPeriod() {
@@ -58,7 +57,7 @@ final class Reminders implements AutoCloseable {
   }
 
   Registration deliver(Node node, String type, Consumer<Store.Due> delivery) {
-    if (poller.isShutdown()) {
+    if (closed) {
       throw new IllegalStateException("The journal is closed");
     }
     return new Sweeper(node, type, delivery).start();
@@ -82,7 +81,7 @@ final class Reminders implements AutoCloseable {
 
   @Override
   public void close() {
-    poller.shutdownNow();
+    closed = true;
     sweepers.forEach(Sweeper::close);
   }
 

@@ -63,7 +63,7 @@ class JournalFaultTest extends OnEachDatabase {
   }
 
   private static boolean awaitsItsCommit(Thread thread) {
-    return List.of(thread.getStackTrace()).toString().contains("CompletableFuture.join");
+    return List.of(thread.getStackTrace()).toString().contains("Environment.await");
   }
 
   @Test

@@ -1,6 +1,5 @@
 package dev.orrery.internal.journal;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -15,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
@@ -40,17 +38,18 @@ final class Committer implements AutoCloseable {
   private final Connections connections;
   private final Dialect dialect;
   private final Duration timeout;
-  private final Thread thread;
+  private final Environment environment;
   private final ReentrantLock lock = new ReentrantLock();
-  private final Condition changed = lock.newCondition();
   private final Set<Pending> queue = new LinkedHashSet<>();
   private boolean closed;
+  private CompletableFuture<Void> drained = CompletableFuture.completedFuture(null);
+  private boolean writing;
 
-  Committer(Connections connections, Dialect dialect, Duration timeout) {
+  Committer(Connections connections, Dialect dialect, Duration timeout, Environment environment) {
     this.connections = connections;
     this.dialect = dialect;
     this.timeout = timeout;
-    this.thread = Thread.ofPlatform().name("orrery-journal").daemon().start(this::run);
+    this.environment = environment;
   }
 
   /** Blocks for at most the timeout. An interrupt does not end the wait. */
@@ -62,14 +61,20 @@ final class Committer implements AutoCloseable {
         return new Outcome.Failed(new SQLException("the journal is closed"), false);
       }
       queue.add(pending);
-      changed.signal();
+      if (!writing) {
+        writing = true;
+        CompletableFuture<Void> end = new CompletableFuture<>();
+        drained = end;
+        environment.execute(
+            () -> {
+              run();
+              end.complete(null);
+            });
+      }
     } finally {
       lock.unlock();
     }
-    return pending
-        .orTimeout(timeout.toMillis(), MILLISECONDS)
-        .exceptionally(timedOut -> withdraw(pending))
-        .join();
+    return environment.await(pending, timeout) ? pending.join() : withdraw(pending);
   }
 
   private Outcome withdraw(Pending pending) {
@@ -96,9 +101,7 @@ final class Committer implements AutoCloseable {
   private List<Pending> take() {
     lock.lock();
     try {
-      while (queue.isEmpty() && !closed) {
-        changed.awaitUninterruptibly();
-      }
+      writing = !queue.isEmpty();
       List<Pending> batch = new ArrayList<>();
       Set<StreamId> streams = new HashSet<>();
       long chars = 0;
@@ -133,11 +136,12 @@ final class Committer implements AutoCloseable {
 
     Map<StreamId, Outcome> make() {
       try {
-        return connections.use(this::first);
+        return connections.use(Environment.Access.WRITE, this::first);
       } catch (SQLException | RuntimeException failure) {
         if (sent) {
           try {
-            return connections.use(connection -> again(connection, failure));
+            return connections.use(
+                Environment.Access.WRITE, connection -> again(connection, failure));
           } catch (SQLException | RuntimeException alsoFailed) {
             failure.addSuppressed(new SQLException("The second attempt failed too", alsoFailed));
           }
@@ -196,15 +200,10 @@ final class Committer implements AutoCloseable {
     lock.lock();
     try {
       closed = true;
-      changed.signal();
     } finally {
       lock.unlock();
     }
-    try {
-      thread.join(timeout);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    environment.await(drained, timeout);
     connections.close();
   }
 }

@@ -1,6 +1,5 @@
 package dev.orrery.internal.journal;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.sql.Connection;
@@ -8,8 +7,8 @@ import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.time.Duration;
 import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,19 +30,37 @@ final class Connections implements AutoCloseable {
   private final Database database;
   private final Dialect dialect;
   private final Duration timeout;
-  private final Semaphore permits;
+  private final Environment environment;
+  private final Turns turns;
   private final Deque<Resting> resting = new ConcurrentLinkedDeque<>();
   private volatile boolean closed;
 
-  Connections(Database database, Dialect dialect, int most, Duration timeout) {
+  Connections(
+      Database database, Dialect dialect, int most, Duration timeout, Environment environment) {
     this.database = database;
     this.dialect = dialect;
     this.timeout = timeout;
-    this.permits = new Semaphore(most, true);
+    this.environment = environment;
+    this.turns = new Turns(most);
   }
 
-  <T> T use(Work<T> work) throws SQLException {
-    acquire();
+  <T> T use(Environment.Access access, Work<T> work) throws SQLException {
+    if (closed) {
+      throw new SQLException("the journal is closed");
+    }
+    CompletableFuture<Void> turn = turns.ask();
+    try {
+      if (!environment.await(turn, timeout)) {
+        throw new SQLTimeoutException(
+            "no connection came free within orrery.durable.timeout; see orrery.durable.readers");
+      }
+      return environment.exchange(access, () -> lend(work));
+    } finally {
+      turns.end(turn);
+    }
+  }
+
+  private <T> T lend(Work<T> work) throws SQLException {
     Connection connection = null;
     try {
       connection = rested();
@@ -54,7 +71,7 @@ final class Connections implements AutoCloseable {
       }
       T result = work.on(connection);
       if (!database.pooled()) {
-        resting.push(new Resting(connection, System.nanoTime()));
+        resting.push(new Resting(connection, environment.nanoTime()));
         connection = null;
       }
       return result;
@@ -68,22 +85,6 @@ final class Connections implements AutoCloseable {
       if (closed) {
         discardResting();
       }
-      permits.release();
-    }
-  }
-
-  private void acquire() throws SQLException {
-    if (closed) {
-      throw new SQLException("the journal is closed");
-    }
-    try {
-      if (!permits.tryAcquire(timeout.toMillis(), MILLISECONDS)) {
-        throw new SQLTimeoutException(
-            "no connection came free within orrery.durable.timeout; see orrery.durable.readers");
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new SQLException("interrupted while waiting for a connection", e);
     }
   }
 
@@ -92,7 +93,7 @@ final class Connections implements AutoCloseable {
     if (last == null) {
       return null;
     }
-    if (System.nanoTime() - last.sinceNanos < TRUSTED_NANOS || last.connection.isValid(1)) {
+    if (environment.nanoTime() - last.sinceNanos < TRUSTED_NANOS || last.connection.isValid(1)) {
       return last.connection;
     }
     discard(last.connection);

@@ -39,25 +39,34 @@ public final class Store implements AutoCloseable {
   private final Connections readers;
   private final Committer committer;
   private final String claim;
+  private final Environment environment;
 
-  private Store(Connections readers, Committer committer, Dialect dialect) {
+  private Store(
+      Connections readers, Committer committer, Dialect dialect, Environment environment) {
+    this.environment = environment;
     this.readers = readers;
     this.committer = committer;
     this.claim = CLAIM.formatted(dialect.skipLocked());
   }
 
   /** Connects, and creates the schema if there is none. */
-  public static Store open(Database database, JournalSettings settings) throws SQLException {
+  public static Store open(Database database, JournalSettings settings, Environment environment)
+      throws SQLException {
     Dialect dialect;
     try (Connection connection = database.connect()) {
       dialect = Dialect.of(connection);
     }
-    Connections writer = new Connections(database, dialect, 1, settings.timeout());
-    writer.use(connection -> Schema.establish(connection, dialect));
+    Connections writer = new Connections(database, dialect, 1, settings.timeout(), environment);
+    writer.use(Environment.Access.WRITE, connection -> Schema.establish(connection, dialect));
     return new Store(
-        new Connections(database, dialect, settings.readers(), settings.timeout()),
-        new Committer(writer, dialect, settings.timeout()),
-        dialect);
+        new Connections(database, dialect, settings.readers(), settings.timeout(), environment),
+        new Committer(writer, dialect, settings.timeout(), environment),
+        dialect,
+        environment);
+  }
+
+  public Environment environment() {
+    return environment;
   }
 
   /** Stores the append in the next shared commit. */
@@ -92,7 +101,8 @@ public final class Store implements AutoCloseable {
   }
 
   private <T> List<T> query(String sql, Sql.Row<T> row, Object... parameters) throws SQLException {
-    return readers.use(connection -> Sql.query(connection, sql, row, parameters));
+    return readers.use(
+        Environment.Access.READ, connection -> Sql.query(connection, sql, row, parameters));
   }
 
   private static Start startOf(ResultSet row) throws SQLException {
@@ -115,5 +125,6 @@ public final class Store implements AutoCloseable {
   public void close() {
     readers.close();
     committer.close();
+    environment.close();
   }
 }
