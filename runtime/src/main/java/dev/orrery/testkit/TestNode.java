@@ -22,6 +22,8 @@ import dev.orrery.internal.node.LocalNode;
 import dev.orrery.internal.settings.Settings;
 import io.vertx.core.Vertx;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
@@ -51,7 +53,7 @@ public final class TestNode implements Node, Host {
 
   private TestNode(Config config) {
     patience = Settings.positive(Settings.resolve(config), "orrery.testkit.patience");
-    node = LocalNode.manual(config);
+    node = LocalNode.manual(config, Instant.now().truncatedTo(ChronoUnit.SECONDS));
     node.onDeadLetter(deadLetters::add);
   }
 

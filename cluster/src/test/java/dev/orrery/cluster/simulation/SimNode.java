@@ -110,7 +110,7 @@ public final class SimNode {
     return CompletableFuture.runAsync(() -> {}, workers)
         .thenCompose(running -> handOver())
         .thenCompose(handedOver -> links.close())
-        .thenRunAsync(node::close, this::whenIdle)
+        .thenRunAsync(this::stopAll, this::whenIdle)
         .thenRunAsync(() -> ended = true, this::whenIdle);
   }
 
@@ -132,6 +132,12 @@ public final class SimNode {
         handOvers.stream()
             .map(handOver -> handOver.get().toCompletableFuture())
             .toArray(CompletableFuture<?>[]::new));
+  }
+
+  private void stopAll() {
+    node.parts().registry.residents(0).forEach(resident -> resident.stop());
+    node.parts().post.timers().close();
+    node.parts().remoting.close();
   }
 
   private void whenIdle(Runnable next) {

@@ -3,10 +3,11 @@ package dev.orrery.internal.dispatch;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
 
 /** Platform threads by name: each starts with its first job, and ends after its last. */
 final class ChannelThreads {
@@ -14,17 +15,19 @@ final class ChannelThreads {
   private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
   private final String namePrefix;
   private final Turns turns;
+  private final Machine machine;
 
   ChannelThreads(String namePrefix, Turns turns) {
     this.namePrefix = namePrefix;
     this.turns = turns;
+    machine = turns.activity().machine();
   }
 
   synchronized Runner acquire(String name) {
     ChannelThread runner = byName.computeIfAbsent(name, ChannelThread::new);
     if (runner.users++ == 0) {
       threads.removeIf(thread -> !thread.isAlive());
-      threads.add(Thread.ofPlatform().daemon().name(namePrefix + name).start(runner::serve));
+      machine.startPlatform(namePrefix + name, true, runner::serve);
     }
     return runner;
   }
@@ -35,11 +38,14 @@ final class ChannelThreads {
 
   private final class ChannelThread implements Runner {
     /** Holds each job at most once, so the jobs bound it. */
-    private final BlockingQueue<Runnable> queue = new LinkedBlockingQueue<>();
+    private final Queue<Runnable> queue = new ConcurrentLinkedQueue<>();
 
     private final String name;
     private int users;
     private boolean ended;
+
+    /** The thread, while it may be parked for want of a job. */
+    private volatile @Nullable Thread idle;
 
     ChannelThread(String name) {
       this.name = name;
@@ -48,7 +54,7 @@ final class ChannelThreads {
     @Override
     public void schedule(Job job) {
       turns.activity().begin();
-      queue.add(() -> turns.run(job, Turn.Kind.THREAD));
+      add(() -> turns.run(job, Turn.Kind.THREAD));
     }
 
     @Override
@@ -56,17 +62,34 @@ final class ChannelThreads {
       synchronized (ChannelThreads.this) {
         if (--users == 0) {
           byName.remove(name);
-          queue.add(() -> ended = true);
+          add(() -> ended = true);
         }
       }
     }
 
+    private void add(Runnable task) {
+      queue.add(task);
+      Thread parked = idle;
+      if (parked != null) {
+        machine.unpark(parked);
+      }
+    }
+
     private void serve() {
+      threads.add(Thread.currentThread());
       while (!ended) {
-        try {
-          queue.take().run();
-        } catch (InterruptedException e) {
-          // It was meant for a handler. The thread's other jobs still need it.
+        // An interrupt was meant for a handler. The thread's other jobs still need it.
+        Thread.interrupted();
+        Runnable task = queue.poll();
+        if (task != null) {
+          task.run();
+        } else {
+          idle = Thread.currentThread();
+          // A task added before the line above has woken nobody.
+          if (queue.isEmpty()) {
+            machine.park("work", Machine.FOREVER);
+          }
+          idle = null;
         }
       }
     }

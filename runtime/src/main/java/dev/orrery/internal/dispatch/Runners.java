@@ -5,7 +5,7 @@ import dev.orrery.internal.spec.Place;
 import io.vertx.core.internal.ContextInternal;
 import java.util.List;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ThreadFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the runner behind each dispatcher. For any thread. */
 public final class Runners {
@@ -14,28 +14,23 @@ public final class Runners {
   private final Runner sequential;
   private final ChannelThreads channelThreads;
   private final Executor virtualThreads;
+  private final boolean simulated;
 
-  public Runners(String namePrefix, Turns turns, Runner workers) {
+  /** The pool is null on a {@link SimulatedMachine}. */
+  public Runners(String namePrefix, Turns turns, @Nullable WorkerPool pool) {
     this.turns = turns;
-    this.workers = workers;
+    Machine machine = turns.activity().machine();
+    String taskName = namePrefix + "task";
+    virtualThreads = task -> machine.startVirtual(taskName, task);
     channelThreads = new ChannelThreads(namePrefix + "channel-", turns);
-    virtualThreads = virtualThreads(namePrefix + "task");
-    sequential = on(virtualThreads, turns, Turn.Kind.TASK);
-  }
-
-  /** Starts a virtual thread of that name for each task. */
-  public static Executor virtualThreads(String name) {
-    ThreadFactory factory =
-        Thread.ofVirtual().name(name).inheritInheritableThreadLocals(false).factory();
-    return task -> factory.newThread(task).start();
-  }
-
-  /** A runner that leaves each turn to an executor. */
-  public static Runner on(Executor executor, Turns turns, Turn.Kind kind) {
-    return job -> {
-      turns.activity().begin();
-      executor.execute(() -> turns.run(job, kind));
-    };
+    simulated = pool == null;
+    if (pool == null) {
+      workers = new SimulatedRunner(virtualThreads, turns, Turn.Kind.BRIEF);
+      sequential = new SimulatedRunner(virtualThreads, turns, Turn.Kind.TASK);
+    } else {
+      workers = pool;
+      sequential = job -> startTask(() -> turns.run(job, Turn.Kind.TASK));
+    }
   }
 
   /** The dispatcher's runner, which the job must {@linkplain Runner#release release} at its end. */
@@ -43,8 +38,15 @@ public final class Runners {
     return switch ((Place) dispatcher) {
       case Place.Shared shared -> shared == Place.Shared.WORKERS ? workers : sequential;
       case Place.ChannelThread thread -> channelThreads.acquire(thread.name());
-      case Place.EventLoop loop -> new EventLoopRunner((ContextInternal) loop.context(), turns);
+      case Place.EventLoop loop -> on((ContextInternal) loop.context());
     };
+  }
+
+  private Runner on(ContextInternal loop) {
+    return simulated
+        ? new SimulatedRunner(
+            turn -> virtualThreads.execute(() -> loop.dispatch(turn)), turns, Turn.Kind.BRIEF)
+        : new EventLoopRunner(loop, turns);
   }
 
   /** Starts a virtual thread that counts as activity until {@link Turns#run} has ended on it. */

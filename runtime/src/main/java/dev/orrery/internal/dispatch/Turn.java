@@ -157,8 +157,11 @@ public class Turn {
       if (pause != null) {
         pause.run();
       }
-      if (kind == Kind.TASK && thread != null && thread != Thread.currentThread()) {
-        thread.interrupt();
+      Thread own = thread;
+      if (kind == Kind.TASK && own != null && own != Thread.currentThread()) {
+        own.interrupt();
+        // A simulation does not see the interrupt.
+        activity.machine().unpark(own);
       }
     }
   }

@@ -37,6 +37,7 @@ public final class Turns {
       body.accept(turn);
     } finally {
       live.remove(turn);
+      turn.thread = null;
       Turn.bind(null);
       handledByEnded.add(turn.handled);
       activity.end();

@@ -3,7 +3,6 @@ package dev.orrery.internal.dispatch;
 import dev.orrery.internal.lock.Fields;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.concurrent.locks.LockSupport;
 
 /** One pause of the thread that made it, which any thread ends with {@link #run}. */
 public final class Wait implements Runnable {
@@ -25,7 +24,7 @@ public final class Wait implements Runnable {
     // Counted first, so that the node never looks idle while the thread is waking.
     activity.begin();
     if ((int) STATE.getAndSet(this, OVER) == PARKED) {
-      LockSupport.unpark(thread);
+      activity.machine().unpark(thread);
     } else {
       activity.end();
     }
@@ -39,7 +38,7 @@ public final class Wait implements Runnable {
     activity.end();
     boolean interrupted = false;
     while (state != OVER) {
-      LockSupport.park(this);
+      activity.machine().park(this, Machine.FOREVER);
       interrupted |= Thread.interrupted();
       if (interrupted && interruptible) {
         run();

@@ -2,7 +2,9 @@ package dev.orrery.internal.node;
 
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.dispatch.Activity;
+import dev.orrery.internal.dispatch.Machine;
 import dev.orrery.internal.dispatch.Runners;
+import dev.orrery.internal.dispatch.SimulatedMachine;
 import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.dispatch.Turns;
 import dev.orrery.internal.dispatch.WorkerPool;
@@ -15,18 +17,18 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.LongSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A node's time and threads: real, manual for the test kit, or both supplied by a simulation. */
 final class Engine {
+  final Machine machine;
   final Turns turns;
   final Post post;
   final Runners runners;
@@ -35,44 +37,40 @@ final class Engine {
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
   private volatile @Nullable Monitor monitor;
 
+  /** The clock is made from the timers, which manual time moves. */
   private Engine(
       NodeId node,
       NodeSettings settings,
-      @Nullable LongSupplier nanos,
+      Machine machine,
       @Nullable AtomicLong manualNanos,
-      @Nullable Executor simulation) {
+      Function<Timers, Clock> clock) {
+    this.machine = machine;
     this.manualNanos = manualNanos;
     String prefix = prefix(node);
-    turns = new Turns(new Activity(manualNanos != null));
+    boolean simulated = machine instanceof SimulatedMachine;
+    turns = new Turns(new Activity(manualNanos != null, machine));
     Timers timers =
-        nanos == null
-            ? new Timers(System::nanoTime, settings.tick(), settings.workers())
-            : new Timers(nanos, settings.tick(), 1);
-    Instant start =
-        simulation == null ? Instant.now().truncatedTo(ChronoUnit.SECONDS) : Instant.EPOCH;
-    InstantSource moved = () -> start.plusNanos(timers.now());
-    Clock clock = nanos == null ? Clock.systemUTC() : moved.withZone(ZoneOffset.UTC);
-    Executor callbacks = simulation == null ? Runners.virtualThreads(prefix + "stage") : simulation;
-    post = new Post(node, settings, timers, clock, turns.activity(), callbacks);
-    pool =
-        simulation == null ? new WorkerPool(prefix + "worker-", settings.workers(), turns) : null;
-    runners =
-        new Runners(
-            prefix, turns, pool != null ? pool : Runners.on(callbacks, turns, Turn.Kind.BRIEF));
+        manualNanos == null
+            ? new Timers(machine::nanoTime, settings.tick(), simulated ? 1 : settings.workers())
+            : new Timers(manualNanos::get, settings.tick(), 1);
+    String stageName = prefix + "stage";
+    Executor callbacks = task -> machine.startVirtual(stageName, task);
+    post = new Post(node, settings, timers, clock.apply(timers), turns.activity(), callbacks);
+    pool = simulated ? null : new WorkerPool(prefix + "worker-", settings.workers(), turns);
+    runners = new Runners(prefix, turns, pool);
   }
 
-  static Engine real(NodeId node, NodeSettings settings) {
-    return new Engine(node, settings, null, null, null);
+  static Engine on(Machine machine, NodeId node, NodeSettings settings) {
+    return new Engine(node, settings, machine, null, timers -> machine.clock());
   }
 
-  static Engine manual(NodeId node, NodeSettings settings) {
-    AtomicLong nanos = new AtomicLong();
-    return new Engine(node, settings, nanos::get, nanos, null);
-  }
-
-  static Engine simulated(
-      NodeId node, NodeSettings settings, LongSupplier nanos, Executor executor) {
-    return new Engine(node, settings, nanos, null, executor);
+  static Engine manual(NodeId node, NodeSettings settings, Instant start) {
+    return new Engine(
+        node,
+        settings,
+        Machine.REAL,
+        new AtomicLong(),
+        timers -> ((InstantSource) () -> start.plusNanos(timers.now())).withZone(ZoneOffset.UTC));
   }
 
   static String prefix(NodeId node) {
@@ -82,6 +80,7 @@ final class Engine {
   /** Starts the threads. Only the timer thread keeps the JVM alive, as only it cannot get stuck. */
   void start(Set<Resident<?>> backlogged) {
     if (pool == null) {
+      post.timers().runOn(((SimulatedMachine) machine)::schedule);
       return;
     }
     String prefix = prefix(post.node());
@@ -117,11 +116,12 @@ final class Engine {
 
   /** Tells the threads to end, once the timers are closed, and returns them. */
   List<Thread> stop() {
-    List<Thread> all = new ArrayList<>(threads);
-    if (pool != null) {
-      pool.close();
-      all.addAll(pool.threads());
+    if (pool == null) {
+      return List.of();
     }
+    pool.close();
+    List<Thread> all = new ArrayList<>(threads);
+    all.addAll(pool.threads());
     all.addAll(runners.channelThreads());
     all.forEach(Thread::interrupt);
     return all;

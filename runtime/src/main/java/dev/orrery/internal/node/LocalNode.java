@@ -18,6 +18,7 @@ import dev.orrery.Topic;
 import dev.orrery.internal.address.Address;
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.channel.LocalChannel;
+import dev.orrery.internal.dispatch.Machine;
 import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.message.Gone;
 import dev.orrery.internal.message.Target;
@@ -28,6 +29,8 @@ import dev.orrery.internal.remote.NoNetwork;
 import dev.orrery.internal.settings.NodeSettings;
 import dev.orrery.internal.settings.Settings;
 import io.vertx.core.Vertx;
+import java.time.Instant;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -48,11 +51,11 @@ public final class LocalNode implements Node {
   private @Nullable Vertx vertx;
 
   private LocalNode(
-      Config given,
+      Config config,
       Function<NodeSettings, Engine> engines,
       @Nullable Vertx vertx,
       Network network) {
-    config = Settings.resolve(given);
+    this.config = config;
     this.vertx = vertx;
     engine = engines.apply(NodeSettings.from(config));
     parts = new Parts(this, config, engine, network);
@@ -62,28 +65,38 @@ public final class LocalNode implements Node {
     engine.start(parts.services.backlogged());
   }
 
-  public static LocalNode start(Config config, @Nullable Vertx vertx) {
-    return new LocalNode(config, s -> Engine.real(loneId(config), s), vertx, new NoNetwork());
+  public static LocalNode start(Config given, @Nullable Vertx vertx) {
+    Config config = Settings.resolve(given);
+    return new LocalNode(
+        config, s -> Engine.on(Machine.REAL, loneId(config), s), vertx, new NoNetwork());
   }
 
-  /** A member of a cluster. Closing leaves the Vert.x open. */
-  public static LocalNode clustered(Config config, NodeId id, Vertx vertx, Network network) {
-    return new LocalNode(config, s -> Engine.real(id, s), vertx, network);
+  /**
+   * A member of a cluster, real or simulated. Closing leaves a given Vert.x open.
+   *
+   * @param config with its defaults
+   */
+  public static LocalNode clustered(
+      Config config, NodeId id, Machine machine, @Nullable Vertx vertx, Network network) {
+    return new LocalNode(config, s -> Engine.on(machine, id, s), vertx, network);
   }
 
   /** Real threads, and a clock that only {@link #advanceToNextTimer} moves. */
-  public static LocalNode manual(Config config) {
-    return new LocalNode(config, s -> Engine.manual(loneId(config), s), null, new NoNetwork());
+  public static LocalNode manual(Config given, Instant start) {
+    Config config = Settings.resolve(given);
+    return new LocalNode(
+        config, s -> Engine.manual(loneId(config), s, start), null, new NoNetwork());
   }
 
-  /** No threads: the executor runs workers' turns and stages, and {@link #runTimers} the timers. */
+  /** No threads: the executor runs the turns and stages, and {@link #runTimers} the timers. */
   public static LocalNode simulated(
-      Config config, NodeId id, LongSupplier nanoClock, Executor executor, Network network) {
-    return new LocalNode(config, s -> Engine.simulated(id, s, nanoClock, executor), null, network);
+      Config given, NodeId id, LongSupplier nanoClock, Executor executor, Network network) {
+    Machine machine = new SteppedMachine(nanoClock, executor, new Random(0));
+    return clustered(Settings.resolve(given), id, machine, null, network);
   }
 
   private static NodeId loneId(Config config) {
-    String name = Settings.resolve(config).getString("orrery.node.name");
+    String name = config.getString("orrery.node.name");
     return new NodeId(name.isEmpty() ? "local" : name, ThreadLocalRandom.current().nextLong());
   }
 

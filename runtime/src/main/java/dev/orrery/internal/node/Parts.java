@@ -22,7 +22,7 @@ import dev.orrery.internal.service.Services;
 public final class Parts implements Handles {
   public final Post post;
   public final Turns turns;
-  public final Registry registry = new Registry();
+  public final Registry registry;
   public final Remoting remoting;
   public final Listings listings;
   public final Names names;
@@ -34,6 +34,7 @@ public final class Parts implements Handles {
   Parts(Node node, Config config, Engine engine, Network network) {
     post = engine.post;
     turns = engine.turns;
+    registry = new Registry(!engine.isSimulated());
     remoting = new Remoting(config, post, registry, network, this);
     listings = new Listings(network, holder -> remoting.target(holder, Object.class));
     names = new Names(post, listings);

@@ -1,5 +1,6 @@
 package dev.orrery.internal.node;
 
+import dev.orrery.internal.dispatch.Machine;
 import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.registry.Resident;
 import dev.orrery.internal.service.Cell;
@@ -8,16 +9,17 @@ import dev.orrery.internal.timer.Timers;
 import io.vertx.core.Context;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Closes a node, once, on a thread of its own. Its deadlines are in real time. */
+/** Closes a node, once, on a thread of its own. Manual time does not hold up its deadlines. */
 final class Shutdown {
   private static final Logger LOG = LoggerFactory.getLogger("dev.orrery.Node");
   private static final long POLL_NANOS = 1_000_000;
@@ -29,8 +31,12 @@ final class Shutdown {
   final List<Runnable> after = new CopyOnWriteArrayList<>();
   private final Parts parts;
   private final Engine engine;
-  private final CountDownLatch closed = new CountDownLatch(1);
-  private @Nullable Thread thread;
+  private final AtomicBoolean begun = new AtomicBoolean();
+
+  /** Completes with the thread that did the closing. */
+  private final CompletableFuture<Thread> closed = new CompletableFuture<>();
+
+  private volatile @Nullable Thread closer;
 
   Shutdown(Parts parts, Engine engine) {
     this.parts = parts;
@@ -38,19 +44,14 @@ final class Shutdown {
   }
 
   void close() {
-    if (engine.isSimulated()) {
-      stopAll();
-      parts.post.timers().close();
-      parts.remoting.close();
-      closed.countDown();
-      return;
+    if (begun.compareAndSet(false, true)) {
+      engine.machine.startPlatform(Engine.prefix(parts.post.node()) + "close", false, this::run);
     }
-    Thread closer = begin();
     if (Turn.current() == null
         && !Context.isOnEventLoopThread()
         && closer != Thread.currentThread()) {
       try {
-        closer.join();
+        await();
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
       }
@@ -58,21 +59,27 @@ final class Shutdown {
   }
 
   void await() throws InterruptedException {
-    closed.await();
-    if (!engine.isSimulated()) {
-      begin().join();
+    if (engine.isSimulated()) {
+      engine.machine.await(closed, "node " + parts.post.node() + " to close", Machine.FOREVER);
+      return;
     }
-  }
-
-  private synchronized Thread begin() {
-    if (thread == null) {
-      String name = Engine.prefix(parts.post.node()) + "close";
-      thread = Thread.ofPlatform().name(name).daemon(false).start(this::run);
+    try {
+      closed.get().join();
+    } catch (ExecutionException e) {
+      throw new AssertionError("Closing ends only with its thread", e);
     }
-    return thread;
   }
 
   private void run() {
+    closer = Thread.currentThread();
+    try {
+      closeInOrder();
+    } finally {
+      closed.complete(Thread.currentThread());
+    }
+  }
+
+  private void closeInOrder() {
     Duration limit = parts.post.settings().shutdownTimeout();
     before.forEach(this::runStep);
     parts.remoting.refuseMessages();
@@ -92,7 +99,6 @@ final class Shutdown {
     awaitUntil(
         GRACE,
         () -> parts.post.deadLetters().isIdle() && threads.stream().noneMatch(Thread::isAlive));
-    closed.countDown();
   }
 
   /**
@@ -141,13 +147,13 @@ final class Shutdown {
     }
   }
 
-  private static boolean awaitUntil(Duration limit, BooleanSupplier condition) {
-    long start = System.nanoTime();
+  private boolean awaitUntil(Duration limit, BooleanSupplier condition) {
+    long start = engine.machine.nanoTime();
     while (!condition.getAsBoolean()) {
-      if (System.nanoTime() - start > Timers.nanos(limit)) {
+      if (engine.machine.nanoTime() - start > Timers.nanos(limit)) {
         return false;
       }
-      LockSupport.parkNanos(POLL_NANOS);
+      engine.machine.park("its services to finish", POLL_NANOS);
     }
     return true;
   }

@@ -23,7 +23,7 @@ public final class Registry {
 
   private final ConcurrentSkipListMap<Long, Page> pages = new ConcurrentSkipListMap<>();
   private final AtomicLong nextPage = new AtomicLong();
-  private final Stripe[] stripes = new Stripe[STRIPES];
+  private final Stripe[] stripes;
 
   /** A run of ids. A target keeps its page, to leave without a search. */
   public final class Page {
@@ -70,12 +70,14 @@ public final class Registry {
     int used;
   }
 
-  public Registry() {
+  /** Without stripes, an id does not depend on the thread that asks for it. */
+  public Registry(boolean striped) {
+    stripes = new Stripe[striped ? STRIPES : 1];
     Arrays.setAll(stripes, i -> new Stripe());
   }
 
   public Slot reserve() {
-    Stripe stripe = stripes[(int) Thread.currentThread().threadId() & (STRIPES - 1)];
+    Stripe stripe = stripes[(int) Thread.currentThread().threadId() & (stripes.length - 1)];
     stripe.lock();
     try {
       Page page = stripe.page;

@@ -6,6 +6,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +27,7 @@ public final class Timers {
   /** The tick that the timer thread sleeps until; a timer due before it must wake that thread. */
   private volatile long wakeTick = TimerWheel.NEVER;
 
-  private volatile @Nullable Thread thread;
+  private volatile Runnable wake = () -> {};
   private volatile boolean closed;
 
   public Timers(LongSupplier nanoClock, Duration tick, int threads) {
@@ -66,7 +67,7 @@ public final class Timers {
       timer.abandon();
     } else if (expiryTick < wakeTick) {
       wakeTick = expiryTick;
-      LockSupport.unpark(thread);
+      wake.run();
     }
   }
 
@@ -101,7 +102,8 @@ public final class Timers {
 
   /** The timer thread's whole work: it sleeps until something is due, and ends at close. */
   public void run() {
-    thread = Thread.currentThread();
+    Thread thread = Thread.currentThread();
+    wake = () -> LockSupport.unpark(thread);
     while (!closed) {
       long promised = wakeTick;
       wakeTick = 0;
@@ -119,10 +121,31 @@ public final class Timers {
     }
   }
 
+  /** In place of the timer thread: a simulation, which runs a task after so many nanoseconds. */
+  public void runOn(ObjLongConsumer<Runnable> simulation) {
+    wake =
+        () -> {
+          long tick = wakeTick;
+          if (!closed && tick != TimerWheel.NEVER) {
+            simulation.accept(() -> fireUnlessReplaced(tick), tick * tickNanos - now());
+          }
+        };
+    wake.run();
+  }
+
+  private void fireUnlessReplaced(long tick) {
+    if (wakeTick == tick) {
+      wakeTick = 0;
+      fireDue();
+      wakeTick = nextTick();
+      wake.run();
+    }
+  }
+
   /** Abandons every timer, and each one that is started later. */
   public void close() {
     closed = true;
-    LockSupport.unpark(thread);
+    wake.run();
     for (TimerWheel wheel : wheels) {
       for (Timer left; (left = locked(wheel, TimerWheel::pollAny)) != null; ) {
         left.abandon();

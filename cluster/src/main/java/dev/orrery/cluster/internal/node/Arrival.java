@@ -1,7 +1,5 @@
 package dev.orrery.cluster.internal.node;
 
-import dev.orrery.cluster.internal.bus.Bus;
-import dev.orrery.cluster.internal.membership.Membership;
 import dev.orrery.cluster.internal.membership.Profile;
 import dev.orrery.cluster.internal.settings.ClusterSettings;
 import java.net.InetSocketAddress;
@@ -19,17 +17,15 @@ final class Arrival {
   private static final Duration POLL = Duration.ofMillis(5);
 
   private final ClusterSettings settings;
-  private final Membership membership;
-  private final Bus bus;
+  private final Fabric fabric;
   private final MemberList memberList;
   private final Profile self;
 
-  Arrival(ClusterSettings settings, Membership membership, Bus bus, MemberList memberList) {
-    this.bus = bus;
+  Arrival(ClusterSettings settings, Fabric fabric, MemberList memberList) {
     this.settings = settings;
-    this.membership = membership;
+    this.fabric = fabric;
     this.memberList = memberList;
-    this.self = membership.self();
+    this.self = fabric.links().self();
   }
 
   /**
@@ -39,12 +35,12 @@ final class Arrival {
    */
   void await() {
     boolean mayBeAlone = settings.seeds().isEmpty() || isSeed();
-    long startNanos = System.nanoTime();
+    long startNanos = fabric.machine().nanoTime();
     while (true) {
-      Duration waited = Duration.ofNanos(System.nanoTime() - startNanos);
+      Duration waited = Duration.ofNanos(fabric.machine().nanoTime() - startNanos);
       boolean late = waited.compareTo(settings.joinTimeout()) >= 0;
       List<Profile> missing =
-          membership.members().stream()
+          fabric.members().stream()
               .takeWhile(member -> !member.equals(self))
               .filter(member -> !memberList.isUp(member))
               .toList();
@@ -76,7 +72,7 @@ final class Arrival {
         self.address(),
         self.bus(),
         settings.tls().isPresent() ? " under mutual TLS" : "");
-    if (settings.seeds().size() > 1 && membership.members().size() == 1) {
+    if (settings.seeds().size() > 1 && fabric.members().size() == 1) {
       LOG.info(
           "Node {} is alone, as no other seed of {} answers yet. It keeps trying",
           self.name(),
@@ -109,15 +105,13 @@ final class Arrival {
   }
 
   private String describeBus(Profile member) {
-    return member.bus() + bus.trouble(member).map(cause -> " (" + cause + ")").orElse("");
+    return member.bus() + fabric.trouble(member).map(cause -> " (" + cause + ")").orElse("");
   }
 
   private void pause() {
-    try {
-      Thread.sleep(POLL);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new IllegalStateException("Node " + self.name() + " was interrupted while joining", e);
+    fabric.machine().park("links to the older members", POLL.toNanos());
+    if (Thread.currentThread().isInterrupted()) {
+      throw new IllegalStateException("Node " + self.name() + " was interrupted while joining");
     }
   }
 }

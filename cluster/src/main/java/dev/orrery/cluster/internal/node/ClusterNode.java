@@ -5,8 +5,6 @@ import dev.orrery.Registration;
 import dev.orrery.cluster.Cluster;
 import dev.orrery.cluster.Member;
 import dev.orrery.cluster.MemberEvent;
-import dev.orrery.cluster.internal.bus.Bus;
-import dev.orrery.cluster.internal.bus.ReservedPort;
 import dev.orrery.cluster.internal.directory.Directory;
 import dev.orrery.cluster.internal.link.Links;
 import dev.orrery.cluster.internal.link.Subsystem;
@@ -15,23 +13,17 @@ import dev.orrery.cluster.internal.membership.Profile;
 import dev.orrery.cluster.internal.placement.ClusterPlacer;
 import dev.orrery.cluster.internal.placement.PlacementView;
 import dev.orrery.cluster.internal.settings.ClusterSettings;
-import dev.orrery.cluster.internal.settings.Endpoint;
-import dev.orrery.internal.address.NodeId;
+import dev.orrery.internal.entity.Placer;
 import dev.orrery.internal.node.LocalNode;
 import dev.orrery.internal.settings.Settings;
 import io.vertx.core.VertxOptions;
-import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -47,25 +39,21 @@ public final class ClusterNode implements Cluster {
   private final List<Supplier<Optional<String>>> objections = new CopyOnWriteArrayList<>();
   private final Config config;
   private final ClusterSettings settings;
-  private final Membership membership;
-  private final Bus bus;
+  private final Fabric fabric;
   private final Links links;
   private final MemberList memberList;
   private final LocalNode node;
   private final ClusterPlacer placer;
   private @Nullable CompletableFuture<Void> drained;
 
-  private ClusterNode(Config config, ClusterSettings settings, Membership membership, Bus bus) {
+  private ClusterNode(Config config, ClusterSettings settings, Fabric fabric) {
     this.config = config;
     this.settings = settings;
-    this.membership = membership;
-    this.bus = bus;
-    this.links = bus.links();
-    this.memberList = new MemberList(membership.self());
-    this.placer = new ClusterPlacer(config, settings, links, new SecureRandom());
-    Directory directory = new Directory(links);
-    this.node = LocalNode.clustered(config, membership.self().id(), bus.vertx(), directory);
-    directory.attach(node.inbound());
+    this.fabric = fabric;
+    this.links = fabric.links();
+    this.memberList = new MemberList(links.self(), fabric.machine());
+    this.placer = new ClusterPlacer(config, settings, links, fabric.machine().random());
+    this.node = fabric.startNode(config, new Directory(links));
   }
 
   /** As {@link Cluster#join(Config, VertxOptions)}. */
@@ -75,43 +63,26 @@ public final class ClusterNode implements Cluster {
       Membership.shortenDnsCaches();
     }
     ClusterSettings settings = ClusterSettings.from(config);
-    // Hazelcast would find this out too, but with a page of log.
-    new ReservedPort(settings.bind(), "orrery.cluster.port").close();
-    Deque<Runnable> undo = new ArrayDeque<>();
-    try (ReservedPort busPort = new ReservedPort(settings.bindBus(), "orrery.cluster.bus-port")) {
-      Endpoint advertisedBus = settings.advertisedBus().orPort(busPort.address().getPort());
-      Membership membership = Membership.join(newId(config), advertisedBus, settings);
-      undo.push(membership::close);
-      Bus bus = Bus.start(membership, busPort, settings, options);
-      undo.push(bus::close);
-      ClusterNode cluster = new ClusterNode(config, settings, membership, bus);
+    return join(config, settings, RealFabric.open(config, settings, options));
+  }
+
+  /** Joins over a fabric, which is closed with the node. The config has its defaults. */
+  public static ClusterNode join(Config config, ClusterSettings settings, Fabric fabric) {
+    Undo undo = new Undo();
+    undo.push(fabric::close);
+    try {
+      ClusterNode cluster = new ClusterNode(config, settings, fabric);
       undo.push(cluster.node::close);
       cluster.wire();
-      bus.drive();
+      fabric.drive();
       undo.push(cluster::sayGoodbye);
-      new Arrival(settings, membership, bus, cluster.memberList).await();
+      new Arrival(settings, fabric, cluster.memberList).await();
       cluster.node.beforeClose(cluster::awaitDrained);
       cluster.node.whenClosed(cluster::leave);
       return cluster;
     } catch (Throwable e) {
-      undo(undo, e);
+      undo.run(e);
       throw e;
-    }
-  }
-
-  /** Runs every step, though what broke the start may break some of them too. */
-  private static void undo(Deque<Runnable> steps, Throwable cause) {
-    // An interrupt would cut the closing short.
-    boolean interrupted = Thread.interrupted();
-    for (Runnable step : steps) {
-      try {
-        step.run();
-      } catch (Throwable e) {
-        LOG.warn("After a start that failed with {}, something did not close", cause.toString(), e);
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
     }
   }
 
@@ -163,6 +134,11 @@ public final class ClusterNode implements Cluster {
     return placer.view();
   }
 
+  /** What decides which units run here. */
+  public Placer placer() {
+    return placer;
+  }
+
   /** The links, with their {@linkplain Links#stats counters}. */
   public Links links() {
     return links;
@@ -185,7 +161,7 @@ public final class ClusterNode implements Cluster {
 
   /** Whether Hazelcast has shut down under this node, which only a restart mends. */
   public boolean isBroken() {
-    return !links.isLeaving() && !membership.isRunning();
+    return !links.isLeaving() && !fabric.isRunning();
   }
 
   /** Adds a check for {@link #notReady}. It must not block. */
@@ -198,7 +174,7 @@ public final class ClusterNode implements Cluster {
     if (links.isLeaving()) {
       return Optional.of("the node is leaving");
     }
-    if (!membership.isRunning()) {
+    if (!fabric.isRunning()) {
       return Optional.of("Hazelcast has shut down");
     }
     return objections.stream().flatMap(objection -> objection.get().stream()).findFirst();
@@ -221,13 +197,6 @@ public final class ClusterNode implements Cluster {
     return drained.minimalCompletionStage();
   }
 
-  private static NodeId newId(Config config) {
-    long incarnation = new SecureRandom().nextLong();
-    String name = config.getString("orrery.node.name");
-    return new NodeId(
-        name.isEmpty() ? "node-" + HexFormat.of().toHexDigits(incarnation, 6) : name, incarnation);
-  }
-
   private void awaitDrained() {
     await("hand over", drain(), placer.longestLeave().plus(settings.link().failureTimeout()));
   }
@@ -240,16 +209,16 @@ public final class ClusterNode implements Cluster {
 
   private void leave() {
     sayGoodbye();
-    bus.close();
-    membership.close();
+    fabric.close();
     LOG.info("Node {} has left the cluster", node.name());
   }
 
   private void await(String step, CompletionStage<Void> done, Duration limit) {
-    try {
-      done.toCompletableFuture().copy().orTimeout(limit.toMillis(), TimeUnit.MILLISECONDS).join();
-    } catch (CompletionException e) {
-      LOG.warn("Node {} could not {}: {}", node.name(), step, String.valueOf(e.getCause()));
+    CompletableFuture<Void> future = done.toCompletableFuture();
+    if (!fabric.machine().await(future, "its node to " + step, limit.toNanos())) {
+      LOG.warn("Node {} could not {} within {} ms", node.name(), step, limit.toMillis());
+    } else if (future.state() == Future.State.FAILED) {
+      LOG.warn("Node {} could not {}: {}", node.name(), step, future.exceptionNow().toString());
     }
   }
 }

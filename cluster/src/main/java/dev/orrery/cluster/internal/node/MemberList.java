@@ -8,15 +8,18 @@ import dev.orrery.cluster.internal.link.LinkListener;
 import dev.orrery.cluster.internal.link.Peer;
 import dev.orrery.cluster.internal.link.Subsystem;
 import dev.orrery.cluster.internal.membership.Profile;
+import dev.orrery.internal.dispatch.Machine;
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -57,11 +60,13 @@ final class MemberList implements LinkListener {
   }
 
   private final Profile self;
-  private final Set<Profile> up = new HashSet<>();
+  private final Machine machine;
+  private final Set<Profile> up = new LinkedHashSet<>();
   private final Set<Profile> leaving = new HashSet<>();
   private final List<Subscription> subscriptions = new ArrayList<>();
 
-  MemberList(Profile self) {
+  MemberList(Profile self, Machine machine) {
+    this.machine = machine;
     this.self = self;
     up.add(self);
   }
@@ -104,7 +109,6 @@ final class MemberList implements LinkListener {
   synchronized void close() {
     up.clear();
     publish(Kind.DOWN, self);
-    subscriptions.forEach(subscription -> subscription.thread.shutdown());
     subscriptions.clear();
   }
 
@@ -150,36 +154,46 @@ final class MemberList implements LinkListener {
     subscriptions.forEach(subscription -> subscription.tell(kind, member));
   }
 
+  /** One listener, and the events that it has yet to hear. The list's monitor guards them. */
   private final class Subscription implements Registration {
-    private final ExecutorService thread =
-        Executors.newSingleThreadExecutor(Thread.ofVirtual().name("orrery-members").factory());
+    private final Queue<Event> unheard = new ArrayDeque<>();
     private final Consumer<? super MemberEvent> listener;
-    private volatile boolean closed;
+    private boolean telling;
 
     Subscription(Consumer<? super MemberEvent> listener) {
       this.listener = listener;
     }
 
     void tell(Kind kind, Profile member) {
-      Event event = new Event(kind, new View(member));
-      thread.execute(
-          () -> {
-            try {
-              if (!closed) {
-                listener.accept(event);
-              }
-            } catch (RuntimeException e) {
-              LOG.error("A listener on node {} failed on {}", self.name(), event, e);
-            }
-          });
+      unheard.add(new Event(kind, new View(member)));
+      if (!telling) {
+        telling = true;
+        machine.startVirtual("orrery-members", this::tellAll);
+      }
+    }
+
+    private void tellAll() {
+      for (Event event; (event = next()) != null; ) {
+        try {
+          listener.accept(event);
+        } catch (Throwable e) {
+          LOG.error("A listener on node {} failed on {}", self.name(), event, e);
+        }
+      }
+    }
+
+    private @Nullable Event next() {
+      synchronized (MemberList.this) {
+        telling = !unheard.isEmpty();
+        return unheard.poll();
+      }
     }
 
     @Override
     public void close() {
       synchronized (MemberList.this) {
-        closed = true;
         subscriptions.remove(this);
-        thread.shutdown();
+        unheard.clear();
       }
     }
   }

@@ -1,0 +1,39 @@
+package dev.orrery.cluster.internal.node;
+
+import com.typesafe.config.Config;
+import dev.orrery.cluster.internal.directory.Directory;
+import dev.orrery.cluster.internal.link.Links;
+import dev.orrery.cluster.internal.membership.Profile;
+import dev.orrery.internal.dispatch.Machine;
+import dev.orrery.internal.node.LocalNode;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What joins a member to the others: Hazelcast and the event bus, or a simulation of both. Any
+ * thread may call.
+ */
+public interface Fabric extends AutoCloseable {
+  Machine machine();
+
+  Links links();
+
+  /** Starts the runtime, with the directory as its network. */
+  LocalNode startNode(Config config, Directory directory);
+
+  /** Begins to feed the links, which must have their listeners by now. */
+  void drive();
+
+  /** All members, the oldest first. */
+  List<Profile> members();
+
+  /** False once closed, or if the membership has shut itself down. */
+  boolean isRunning();
+
+  /** What went wrong when that member was last dialled. */
+  Optional<String> trouble(Profile member);
+
+  /** Blocks, but not for ever. */
+  @Override
+  void close();
+}

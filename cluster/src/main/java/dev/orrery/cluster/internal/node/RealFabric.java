@@ -1,0 +1,92 @@
+package dev.orrery.cluster.internal.node;
+
+import com.typesafe.config.Config;
+import dev.orrery.cluster.internal.bus.Bus;
+import dev.orrery.cluster.internal.bus.ReservedPort;
+import dev.orrery.cluster.internal.directory.Directory;
+import dev.orrery.cluster.internal.link.Links;
+import dev.orrery.cluster.internal.membership.Membership;
+import dev.orrery.cluster.internal.membership.Profile;
+import dev.orrery.cluster.internal.settings.ClusterSettings;
+import dev.orrery.cluster.internal.settings.Endpoint;
+import dev.orrery.internal.address.NodeId;
+import dev.orrery.internal.dispatch.Machine;
+import dev.orrery.internal.node.LocalNode;
+import io.vertx.core.VertxOptions;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+
+/** A Hazelcast member, and the clustered Vert.x on it. */
+record RealFabric(Membership membership, Bus bus) implements Fabric {
+  /** Opens both ports and joins whoever answers. Blocks; a failure leaves nothing behind. */
+  static RealFabric open(Config config, ClusterSettings settings, VertxOptions options) {
+    // Hazelcast would find this out too, but with a page of log.
+    new ReservedPort(settings.bind(), "orrery.cluster.port").close();
+    Undo undo = new Undo();
+    try (ReservedPort busPort = new ReservedPort(settings.bindBus(), "orrery.cluster.bus-port")) {
+      Endpoint advertisedBus = settings.advertisedBus().orPort(busPort.address().getPort());
+      Membership membership = Membership.join(newId(config), advertisedBus, settings);
+      undo.push(membership::close);
+      return new RealFabric(membership, Bus.start(membership, busPort, settings, options));
+    } catch (Throwable e) {
+      undo.run(e);
+      throw e;
+    }
+  }
+
+  private static NodeId newId(Config config) {
+    long incarnation = new SecureRandom().nextLong();
+    String name = config.getString("orrery.node.name");
+    return new NodeId(
+        name.isEmpty() ? "node-" + HexFormat.of().toHexDigits(incarnation, 6) : name, incarnation);
+  }
+
+  @Override
+  public Machine machine() {
+    return Machine.REAL;
+  }
+
+  @Override
+  public Links links() {
+    return bus.links();
+  }
+
+  @Override
+  public LocalNode startNode(Config config, Directory directory) {
+    LocalNode node =
+        LocalNode.clustered(config, membership.self().id(), machine(), bus.vertx(), directory);
+    directory.attach(node.inbound());
+    return node;
+  }
+
+  @Override
+  public void drive() {
+    bus.drive();
+  }
+
+  @Override
+  public List<Profile> members() {
+    return membership.members();
+  }
+
+  @Override
+  public boolean isRunning() {
+    return membership.isRunning();
+  }
+
+  @Override
+  public Optional<String> trouble(Profile member) {
+    return bus.trouble(member);
+  }
+
+  @Override
+  public void close() {
+    try {
+      bus.close();
+    } finally {
+      membership.close();
+    }
+  }
+}
