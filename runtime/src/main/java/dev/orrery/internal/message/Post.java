@@ -2,6 +2,9 @@ package dev.orrery.internal.message;
 
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.dispatch.Activity;
+import dev.orrery.internal.limit.Budget;
+import dev.orrery.internal.limit.Health;
+import dev.orrery.internal.limit.LogLimit;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.settings.NodeSettings;
 import dev.orrery.internal.timer.Timers;
@@ -18,6 +21,9 @@ public final class Post {
   private final Clock clock;
   private final Activity activity;
   private final Executor callbacks;
+  private final Budget budget;
+  private final LogLimit logLimit;
+  private final Health health = new Health();
   private final DeadLetters deadLetters;
   private final CallCounts callCounts = new CallCounts();
   private final AtomicInteger errands = new AtomicInteger();
@@ -36,6 +42,8 @@ public final class Post {
     this.clock = clock;
     this.activity = activity;
     this.callbacks = callbacks;
+    budget = new Budget(settings.bufferBytes());
+    logLimit = new LogLimit(timers::now);
     deadLetters = new DeadLetters(node, settings, clock, timers, this::callback);
   }
 
@@ -53,6 +61,18 @@ public final class Post {
 
   public Clock clock() {
     return clock;
+  }
+
+  public Budget budget() {
+    return budget;
+  }
+
+  public LogLimit logLimit() {
+    return logLimit;
+  }
+
+  public Health health() {
+    return health;
   }
 
   public DeadLetters deadLetters() {

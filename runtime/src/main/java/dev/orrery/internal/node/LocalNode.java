@@ -20,6 +20,9 @@ import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.channel.LocalChannel;
 import dev.orrery.internal.dispatch.Machine;
 import dev.orrery.internal.dispatch.Turn;
+import dev.orrery.internal.limit.Budget;
+import dev.orrery.internal.limit.Health;
+import dev.orrery.internal.limit.LogLimit;
 import dev.orrery.internal.message.Gone;
 import dev.orrery.internal.message.Target;
 import dev.orrery.internal.network.Inbound;
@@ -102,6 +105,18 @@ public final class LocalNode implements Node {
 
   public Parts parts() {
     return parts;
+  }
+
+  public Budget budget() {
+    return parts.post.budget();
+  }
+
+  public LogLimit logLimit() {
+    return parts.post.logLimit();
+  }
+
+  public Health health() {
+    return parts.post.health();
   }
 
   public Inbound inbound() {

@@ -16,6 +16,7 @@ public record NodeSettings(
     int maxTasks,
     Duration shutdownTimeout,
     boolean endWithLastService,
+    long bufferBytes,
     int nameBuffer,
     Duration nameWait,
     int deadLettersLoggedPerSecond,
@@ -35,12 +36,21 @@ public record NodeSettings(
         atLeast(config, "orrery.node.max-tasks", 1),
         positive(config, "orrery.node.shutdown-timeout"),
         config.getBoolean("orrery.node.end-with-last-service"),
+        bufferBytes(config),
         atLeast(config, "orrery.node.names.buffer", 0),
         positive(config, "orrery.node.names.wait"),
         atLeast(config, "orrery.node.dead-letters.log-per-second", 0),
         atLeast(config, "orrery.node.dead-letters.listener-backlog", 1),
         positive(config, "orrery.node.monitor.stuck-after"),
         atLeast(config, "orrery.node.monitor.backlog", 1));
+  }
+
+  private static long bufferBytes(Config config) {
+    int percent = atLeast(config, "orrery.node.buffer-percent", 1);
+    if (percent > 100) {
+      throw Settings.refuse(config, "orrery.node.buffer-percent", "must be at most 100");
+    }
+    return Runtime.getRuntime().maxMemory() / 100 * percent;
   }
 
   private static int workers(Config config) {
