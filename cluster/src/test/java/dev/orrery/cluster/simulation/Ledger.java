@@ -83,7 +83,7 @@ final class Ledger {
       Message message = messages.get(number);
       String problem = problem(message);
       if (problem != null) {
-        broken.add(
+        broken.addFirst(
             "message %d from %s to %s at %d ms %s"
                 .formatted(
                     number,

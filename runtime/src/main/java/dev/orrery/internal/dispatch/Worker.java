@@ -47,6 +47,9 @@ final class Worker extends Thread {
       Job job = streaks % STREAKS_PER_RESCUE == 0 ? stranded(System.nanoTime()) : null;
       if (job == null) {
         job = turn.queue.poll();
+      } else if (turn.queue.size() > 0) {
+        // A requeued job woke nobody, as this worker was about to take it.
+        pool.wakeOne();
       }
       if (job == null) {
         job = turn.takeNext();

@@ -172,7 +172,7 @@ public final class WorkerPool implements Runner {
     return watch.compareAndSet(worker, null);
   }
 
-  private void wakeOne() {
+  void wakeOne() {
     if (parkedCount == 0 || searching.get() > 0) {
       return;
     }

@@ -21,19 +21,22 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A clustered Vert.x that drives the links. They run on the event loop that already reads and
- * writes the bus's sockets, so a frame changes threads on neither side.
+ * writes the bus's sockets, so a frame changes threads on neither side. Nothing else runs on it.
  */
 public final class Bus implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Bus.class);
   private static final long TICK_MILLIS = 20;
+  private static final long TICKS_PER_SWEEP = 50;
 
   private final Vertx vertx;
   private final Context context;
   private final Membership membership;
   private final Duration closeTimeout;
   private final BusTransport transport;
+  private final BusRouting routing;
   private final Links links;
   private List<Profile> members = List.of();
+  private long ticks;
 
   private Bus(
       Vertx vertx,
@@ -42,6 +45,7 @@ public final class Bus implements AutoCloseable {
       Membership membership,
       ClusterSettings settings) {
     this.vertx = vertx;
+    this.routing = routing;
     this.context = routing.busContext().result();
     context.exceptionHandler(this::reportUncaught);
     this.membership = membership;
@@ -59,7 +63,13 @@ public final class Bus implements AutoCloseable {
     BusRouting routing = new BusRouting(membership, port::close);
     Vertx vertx;
     try {
-      vertx = await(Vertx.builder().with(options).withClusterManager(routing).buildClustered());
+      vertx =
+          await(
+              Vertx.builder()
+                  .with(options)
+                  .withTransport(EventLoops.transport(options))
+                  .withClusterManager(routing)
+                  .buildClustered());
     } catch (CompletionException e) {
       throw new IllegalStateException(
           "The event bus did not start on " + port.address() + ": " + e.getCause(), e.getCause());
@@ -128,12 +138,17 @@ public final class Bus implements AutoCloseable {
    * claims to be complete, and throws. The link resends those frames, so that is no news.
    */
   private void reportUncaught(Throwable e) {
+    if (e instanceof Error) {
+      // Even the bus's own reading may have lost bytes in the middle of a frame.
+      links.fail(e);
+      return;
+    }
     StackTraceElement[] stack = e.getStackTrace();
     Handler<Throwable> application = vertx.exceptionHandler();
     if (stack.length > 0 && stack[0].getClassName().equals(Promise.class.getName())) {
       LOG.trace("The bus could not write a frame", e);
     } else if (application != null) {
-      application.handle(e);
+      Thread.startVirtualThread(() -> application.handle(e));
     } else {
       LOG.error("Uncaught exception on the bus of node {}", membership.self().name(), e);
     }
@@ -142,6 +157,9 @@ public final class Bus implements AutoCloseable {
   private void tick() {
     updateMembers();
     links.tick();
+    if (++ticks % TICKS_PER_SWEEP == 0) {
+      transport.forgetAllBut(members).forEach(routing::forget);
+    }
   }
 
   @SuppressWarnings("ReferenceEquality") // The list is replaced when it changes.

@@ -3,6 +3,7 @@ package dev.orrery.cluster.internal.bus;
 import dev.orrery.cluster.internal.settings.ClusterSettings;
 import dev.orrery.cluster.internal.settings.Endpoint;
 import io.vertx.core.VertxOptions;
+import io.vertx.core.dns.AddressResolverOptions;
 import io.vertx.core.eventbus.EventBusOptions;
 import io.vertx.core.http.ClientAuth;
 import java.net.InetSocketAddress;
@@ -11,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 /** Lays the cluster's settings over an application's options for Vert.x. */
 final class BusOptions {
   private static final int CONNECT_MILLIS = 2_000;
+  private static final int NAME_SECONDS = 1;
 
   private BusOptions() {}
 
@@ -46,6 +48,23 @@ final class BusOptions {
                     .setTrustOptions(tls.trust())
                     .setSslHandshakeTimeoutUnit(TimeUnit.MILLISECONDS)
                     .setSslHandshakeTimeout(failureMillis));
-    return new VertxOptions(given).setEventBusOptions(bus);
+    return new VertxOptions(given)
+        .setEventBusOptions(bus)
+        .setAddressResolverOptions(fresh(given.getAddressResolverOptions()));
+  }
+
+  /**
+   * A member may return under its name on another address. Vert.x would keep the old one for its
+   * time to live, which is ten minutes in Docker, and reads the hosts file only once.
+   */
+  private static AddressResolverOptions fresh(AddressResolverOptions given) {
+    AddressResolverOptions fresh =
+        new AddressResolverOptions(given)
+            .setCacheMinTimeToLive(0)
+            .setCacheMaxTimeToLive(Math.min(given.getCacheMaxTimeToLive(), NAME_SECONDS))
+            .setCacheNegativeTimeToLive(Math.min(given.getCacheNegativeTimeToLive(), NAME_SECONDS));
+    return given.getHostsRefreshPeriod() > 0
+        ? fresh
+        : fresh.setHostsRefreshPeriodUnit(TimeUnit.SECONDS).setHostsRefreshPeriod(NAME_SECONDS);
   }
 }

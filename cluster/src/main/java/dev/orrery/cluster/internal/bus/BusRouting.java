@@ -14,10 +14,12 @@ import io.vertx.core.spi.cluster.RegistrationListener;
 import io.vertx.core.spi.cluster.RegistrationUpdateEvent;
 import io.vertx.spi.cluster.hazelcast.HazelcastClusterManager;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Routes the links' frames without Hazelcast's maps, whose entries go missing when members die
@@ -35,6 +37,7 @@ final class BusRouting extends HazelcastClusterManager {
   private final Membership membership;
   private final Runnable beforeListening;
   private volatile boolean leaving;
+  private volatile @Nullable RegistrationListener routeCache;
   private volatile Function<Endpoint, Future<?>> dial = endpoint -> Future.succeededFuture();
 
   BusRouting(Membership membership, Runnable beforeListening) {
@@ -57,6 +60,12 @@ final class BusRouting extends HazelcastClusterManager {
     this.dial = dial;
   }
 
+  /** Makes the bus drop the route that it has cached for that endpoint. */
+  void forget(Endpoint bus) {
+    Objects.requireNonNull(routeCache)
+        .registrationsUpdated(new RegistrationUpdateEvent(address(bus), List.of()));
+  }
+
   @Override
   public void join(Completable<Void> promise) {
     super.join(
@@ -77,6 +86,7 @@ final class BusRouting extends HazelcastClusterManager {
   /** Learns when the maps have been cleaned of a member, which nothing else tells. */
   @Override
   public void registrationListener(RegistrationListener bus) {
+    routeCache = bus;
     super.registrationListener(
         new RegistrationListener() {
           @Override

@@ -7,6 +7,7 @@ import io.netty.channel.ConnectTimeoutException;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
+import io.vertx.core.VertxException;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.eventbus.DeliveryOptions;
 import io.vertx.core.eventbus.EventBus;
@@ -16,9 +17,12 @@ import io.vertx.core.net.NetClientOptions;
 import io.vertx.core.net.NetSocket;
 import io.vertx.core.tracing.TracingPolicy;
 import java.net.ConnectException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,7 +73,8 @@ final class BusTransport implements Transport {
 
   @Override
   public Optional<String> trouble(Profile with) {
-    return Optional.ofNullable(route(with.bus()).trouble)
+    return Optional.ofNullable(routes.get(with.bus()))
+        .map(route -> route.trouble)
         .map(cause -> String.valueOf(cause.getMessage()));
   }
 
@@ -86,6 +91,22 @@ final class BusTransport implements Transport {
     route.waiting = waiting;
     tryConnecting(endpoint, route);
     return waiting.future();
+  }
+
+  /** Drops what is kept for endpoints at which no member is, and returns those. */
+  List<Endpoint> forgetAllBut(List<Profile> members) {
+    Set<Endpoint> used = members.stream().map(Profile::bus).collect(Collectors.toSet());
+    List<Endpoint> unused = routes.keySet().stream().filter(bus -> !used.contains(bus)).toList();
+    for (Endpoint bus : unused) {
+      Promise<Void> waiting = routes.remove(bus).waiting;
+      if (waiting != null) {
+        // The bus keeps its half-made connection, and the frames queued on it, until it hears.
+        // It throws as it drops those frames, so that is a task of its own.
+        VertxException gone = new VertxException("no member is at " + bus + " any more", true);
+        Vertx.currentContext().runOnContext(nothing -> waiting.tryFail(gone));
+      }
+    }
+    return unused;
   }
 
   private Route route(Endpoint endpoint) {

@@ -64,9 +64,11 @@ final class Epoch {
       answer |= frame.round() > gapRound;
       gapRound = Math.max(gapRound, frame.round());
     } else if (frame.kind() == Frame.DATA && frame.sequence() == taken && body.hasRemaining()) {
-      taken++;
-      unansweredBytes += body.limit();
+      int bytes = body.limit();
       counters.messagesReceived.addAndGet(records.read(body, sink));
+      // Only now: a listener may send while it reads, and that frame acknowledges what is taken.
+      taken++;
+      unansweredBytes += bytes;
     }
     if (frame.kind() == Frame.SIGNAL) {
       if (!body.hasRemaining()) {

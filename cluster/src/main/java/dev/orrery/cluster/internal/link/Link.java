@@ -96,6 +96,7 @@ final class Link {
       return;
     }
     Frame frame = Frame.read(in);
+    long epochsBefore = counters.epochs.get();
     if (frame.kind() == Frame.HELLO) {
       greet(sender, frame, in);
     } else if (frame.epoch() == epochNumber && heard) {
@@ -103,6 +104,8 @@ final class Link {
     }
     if (frame.kind() == Frame.GOODBYE) {
       end(LinkState.CLOSED, id + " has left the cluster");
+    } else if (counters.epochs.get() != epochsBefore) {
+      flush();
     }
     closeIfSettled();
   }
@@ -118,6 +121,10 @@ final class Link {
         end(LinkState.DOWN, id + " is silent, and its bus port is closed");
       } else {
         epoch.tick();
+        if (!outbox.isEmpty()) {
+          // Its writer may have had no memory left to wake this thread with.
+          flush();
+        }
         closeIfSettled();
       }
     } else if (member != null && state != LinkState.CLOSED) {
@@ -177,7 +184,11 @@ final class Link {
 
   private void flush() {
     if (epoch != null) {
-      epoch.flush();
+      try {
+        epoch.flush();
+      } catch (RuntimeException | VirtualMachineError e) {
+        giveUp(e);
+      }
     } else if (state == LinkState.DOWN) {
       // These were offered just as the link ended.
       outbox.discard();
@@ -224,9 +235,15 @@ final class Link {
     warned = false;
     counters.epochs.incrementAndGet();
     LOG.debug("Node {} is linked to {} in epoch {}", local.name, sender, epochNumber);
+    if (id.name().equals(local.name)) {
+      LOG.warn(
+          "Node {} has the same name as member {}. Give each its own orrery.node.name: the console"
+              + " and a list of voters cannot tell them apart",
+          local.name,
+          sender);
+    }
     begun.sendStatus(0);
     local.listeners.tell(listener -> listener.up(begun.peer));
-    begun.flush();
     return begun;
   }
 
@@ -239,7 +256,18 @@ final class Link {
       // The stream cannot go on without this frame, and a resend would be no better.
       end(LinkState.DOWN, id + " sent a bad frame: " + e.getMessage());
       throw e;
+    } catch (RuntimeException | VirtualMachineError e) {
+      giveUp(e);
     }
+  }
+
+  /**
+   * Ends an epoch whose stream was left half read or half packed, as when a large message finds no
+   * room on the heap. Each side then reports what the other has not acknowledged.
+   */
+  private void giveUp(Throwable cause) {
+    end(LinkState.DOWN, "the link from " + local.name + " to " + id + " failed with " + cause);
+    LOG.error("Node {} ended its link to {}, and will make a new one", local.name, id, cause);
   }
 
   private void noteLeaving(Epoch current, Frame frame) {

@@ -126,7 +126,7 @@ public final class Links implements Executor {
       ByteBuffer in = ByteBuffer.wrap(frame);
       Link link = membersByIncarnation.get(in.getLong(1));
       long to = in.getLong(1 + Long.BYTES);
-      if (to == local.incarnation && link != null) {
+      if (to == local.incarnation && link != null && failure() == null) {
         link.receive(in);
       }
     } catch (BadFrameException e) {
@@ -141,6 +141,10 @@ public final class Links implements Executor {
     long awakeNanos = local.awakeNanos + Math.min(nowNanos - tickedAtNanos, MAX_STEP_NANOS);
     local.awakeNanos = awakeNanos;
     tickedAtNanos = nowNanos;
+    if (failure() != null) {
+      beginClosing(0);
+      links.values().forEach(Link::close);
+    }
     links.values().removeIf(link -> !link.tick());
     local.listeners.tell(listener -> listener.tick(nowNanos));
     if (local.closing && awakeNanos >= closeByNanos) {
@@ -166,15 +170,27 @@ public final class Links implements Executor {
   public CompletionStage<Void> close() {
     execute(
         () -> {
-          synchronized (links) {
-            local.closing = true;
-          }
+          beginClosing(local.failureNanos);
           local.leaving = true;
-          closeByNanos = local.awakeNanos + local.failureNanos;
           links.values().forEach(Link::announceFlags);
           checkClosed();
         });
     return closed;
+  }
+
+  /**
+   * Takes what escaped from a task on the link's thread. The next tick ends every link for good and
+   * reports what was on its way. This allocates nothing, since the heap may be full.
+   */
+  public void fail(Throwable cause) {
+    if (failure() == null) {
+      local.listeners.failure = cause;
+    }
+  }
+
+  /** Why the links cannot go on, if they cannot. Their node must then stop. */
+  public @Nullable Throwable failure() {
+    return local.listeners.failure;
   }
 
   /** One entry for each other member, linked or not. */
@@ -185,6 +201,13 @@ public final class Links implements Executor {
   /** How many frames, records and signals were not understood. */
   public long refusals() {
     return local.listeners.refusals.get();
+  }
+
+  private void beginClosing(long withinNanos) {
+    synchronized (links) {
+      local.closing = true;
+    }
+    closeByNanos = local.awakeNanos + withinNanos;
   }
 
   private @Nullable Link open(NodeId peer) {

@@ -22,6 +22,10 @@ final class Listeners {
   private static final LinkListener NOBODY = new LinkListener() {};
 
   final AtomicLong refusals = new AtomicLong();
+
+  /** An error that may have left a state machine half changed, so that none can be trusted. */
+  volatile @Nullable Throwable failure;
+
   private final Map<Integer, LinkListener> bySubsystem = new TreeMap<>();
   private final LongSupplier nanoClock;
   private final String node;
@@ -50,6 +54,11 @@ final class Listeners {
       }
     } catch (RuntimeException e) {
       refused("a record from " + peer, e.toString());
+    } catch (Error e) {
+      if (subsystem != Subsystem.PARCELS) {
+        failure = e;
+      }
+      throw e;
     }
   }
 
@@ -58,6 +67,9 @@ final class Listeners {
       bySubsystem.getOrDefault(subsystem, NOBODY).signalled(peer, signal);
     } catch (RuntimeException e) {
       refused("a signal from " + peer, e.toString());
+    } catch (Error e) {
+      failure = e;
+      throw e;
     }
   }
 
@@ -67,6 +79,9 @@ final class Listeners {
         event.accept(listener);
       } catch (RuntimeException e) {
         LOG.error("{} failed on node {}", listener.getClass().getSimpleName(), node, e);
+      } catch (Error e) {
+        failure = e;
+        throw e;
       }
     }
   }

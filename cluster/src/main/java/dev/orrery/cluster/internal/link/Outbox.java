@@ -45,8 +45,10 @@ final class Outbox {
               + peer
               + " is full: use send and await it, or raise orrery.cluster.link.outbox");
     } else {
-      queuedBytes.addAndGet(size + PARCEL_OVERHEAD_BYTES);
       queue.add(parcel);
+      // After the add, as its fence: the queue publishes a new chunk without one, so the reads
+      // below could pass it, and see a reader awake that then finds the queue empty.
+      queuedBytes.addAndGet(size + PARCEL_OVERHEAD_BYTES);
       if (retired) {
         // The reader's last look may have come before the add.
         discard();
@@ -79,7 +81,8 @@ final class Outbox {
   }
 
   long queuedBytes() {
-    return queuedBytes.get();
+    // A parcel may be released just before its writer has counted it.
+    return Math.max(0, queuedBytes.get());
   }
 
   void open() {

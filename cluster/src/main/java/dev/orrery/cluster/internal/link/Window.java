@@ -62,29 +62,7 @@ final class Window {
   /** Packs what is waiting into the next frame, with its header blank; null if nothing waits. */
   byte @Nullable [] pack(ByteBuffer scratch) {
     scratch.clear().position(Frame.HEADER_BYTES);
-    int count = 0;
-    long released = 0;
-    Parcel parcel = held != null ? held : outbox.poll();
-    for (; parcel != null; parcel = outbox.poll()) {
-      int size = parcel.size();
-      Note note = parcel instanceof Note own ? own : null;
-      Capability needed = parcel.needs();
-      if (needed != null && !peer.has(needed)) {
-        parcel.lost(Reason.UNENCODABLE, false, needed.lackedBy(peer.id()));
-      } else if (note == null || note.peer == peer) {
-        if (!append(
-            parcel, size, note == null ? Subsystem.PARCELS : note.subsystem.code, scratch)) {
-          break;
-        }
-        parcels.add(parcel);
-        count++;
-      }
-      released += size + Outbox.PARCEL_OVERHEAD_BYTES;
-    }
-    held = parcel;
-    if (released > 0) {
-      outbox.release(released);
-    }
+    int count = fill(scratch);
     if (scratch.position() == Frame.HEADER_BYTES) {
       return null;
     }
@@ -127,6 +105,38 @@ final class Window {
       outbox.release(held.size() + Outbox.PARCEL_OVERHEAD_BYTES);
       held.lost(Reason.UNREACHABLE, false, why);
     }
+  }
+
+  /**
+   * Returns how many parcels end in the frame. Whatever throws, each is left for {@link #abandon}.
+   */
+  private int fill(ByteBuffer frame) {
+    int count = 0;
+    long released = 0;
+    try {
+      for (held = held != null ? held : outbox.poll(); held != null; held = outbox.poll()) {
+        Parcel parcel = held;
+        int size = parcel.size();
+        Note note = parcel instanceof Note own ? own : null;
+        Capability needed = parcel.needs();
+        if (needed != null && !peer.has(needed)) {
+          parcel.lost(Reason.UNENCODABLE, false, needed.lackedBy(peer.id()));
+        } else if (note == null || note.peer == peer) {
+          if (!append(
+              parcel, size, note == null ? Subsystem.PARCELS : note.subsystem.code, frame)) {
+            break;
+          }
+          parcels.add(parcel);
+          count++;
+        }
+        released += size + Outbox.PARCEL_OVERHEAD_BYTES;
+      }
+    } finally {
+      if (released > 0) {
+        outbox.release(released);
+      }
+    }
+    return count;
   }
 
   /** Returns whether the parcel's last byte is now in the frame. */

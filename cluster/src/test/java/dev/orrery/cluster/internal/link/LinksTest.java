@@ -252,6 +252,17 @@ class LinksTest {
   }
 
   @Test
+  void twoNodesOfOneNameEachWarn() {
+    try (LogLines log = new LogLines()) {
+      new Pair("test", "a", "test").meet();
+
+      assertThat(log.warnings())
+          .hasSize(2)
+          .allMatch(line -> line.contains("same name") && line.contains("orrery.node.name"));
+    }
+  }
+
+  @Test
   void anotherWireVersionIsOneLogLineOnBothSides() {
     try (LogLines log = new LogLines()) {
       Pair strangers = new Pair("test", "test");

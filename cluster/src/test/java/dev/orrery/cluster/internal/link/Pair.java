@@ -31,8 +31,12 @@ final class Pair {
   private final Queue<Runnable> tasks = new ArrayDeque<>();
 
   Pair(String clusterOfA, String clusterOfB) {
+    this(clusterOfA, "b", clusterOfB);
+  }
+
+  Pair(String clusterOfA, String nameOfB, String clusterOfB) {
     a = new Side("a", 1, clusterOfA);
-    b = new Side("b", 2, clusterOfB);
+    b = new Side(nameOfB, 2, clusterOfB);
   }
 
   static Pair linked() {
@@ -72,6 +76,9 @@ final class Pair {
     int linksEnded;
     boolean portClosed;
 
+    /** A parcel of this size finds no room on this side's heap. */
+    int tooLargeForTheHeap = -1;
+
     /** Changes what this side sends, or drops it by giving null. */
     UnaryOperator<byte[]> wire = frame -> frame;
 
@@ -102,6 +109,7 @@ final class Pair {
 
             @Override
             public void writeTo(ByteBuffer out) {
+              allocate(bytes.length);
               out.put(bytes);
             }
 
@@ -128,7 +136,7 @@ final class Pair {
 
     @Override
     public void receive(NodeId peer, ByteBuffer parcel) {
-      byte[] bytes = new byte[parcel.remaining()];
+      byte[] bytes = allocate(parcel.remaining());
       parcel.get(bytes);
       received.add(bytes);
     }
@@ -143,6 +151,13 @@ final class Pair {
 
     @Override
     public void withdrawn(Listing listing) {}
+
+    private byte[] allocate(int size) {
+      if (size == tooLargeForTheHeap) {
+        throw new OutOfMemoryError("Java heap space");
+      }
+      return new byte[size];
+    }
 
     private Side other() {
       return this == a ? b : a;
