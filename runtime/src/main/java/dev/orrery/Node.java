@@ -1,8 +1,8 @@
 package dev.orrery;
 
 import com.typesafe.config.Config;
-import com.typesafe.config.ConfigFactory;
 import dev.orrery.internal.node.LocalNode;
+import dev.orrery.internal.settings.Sources;
 import io.vertx.core.Vertx;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 public interface Node extends AutoCloseable {
   /** Starts a lone node with the settings of {@code application.conf} and the system properties. */
   static Node start() {
-    return start(ConfigFactory.load());
+    return start(Sources.load());
   }
 
   /**

@@ -1,7 +1,6 @@
 package dev.orrery.cluster;
 
 import com.typesafe.config.Config;
-import com.typesafe.config.ConfigFactory;
 import dev.orrery.Entities;
 import dev.orrery.Handle;
 import dev.orrery.Host;
@@ -11,6 +10,7 @@ import dev.orrery.Node;
 import dev.orrery.Registration;
 import dev.orrery.Spec;
 import dev.orrery.cluster.internal.node.ClusterNode;
+import dev.orrery.internal.settings.Sources;
 import io.vertx.core.VertxOptions;
 import java.util.List;
 import java.util.function.Consumer;
@@ -21,9 +21,12 @@ import java.util.function.Function;
  * #close} block.
  */
 public interface Cluster extends Host, AutoCloseable {
-  /** As {@link #join(Config)} with application.conf and the system properties. */
+  /**
+   * As {@link #join(Config)} with the process's settings: system properties, environment variables,
+   * the launcher's file and application.conf.
+   */
   static Cluster join() {
-    return join(ConfigFactory.load());
+    return join(Sources.load());
   }
 
   /**

@@ -17,6 +17,7 @@ import dev.orrery.internal.journal.IncompatibleDatabase;
 import dev.orrery.internal.journal.JournalSettings;
 import dev.orrery.internal.journal.Store;
 import dev.orrery.internal.journal.StreamId;
+import dev.orrery.internal.settings.Sources;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -58,15 +59,15 @@ public final class Journal implements AutoCloseable {
     maxBytes = settings.maxBytes();
   }
 
-  /** As {@link #open(Config)}, with {@code ConfigFactory.load()}. */
+  /** As {@link #open(Config)}, with the process's settings. */
   public static Journal open() {
-    return open(ConfigFactory.load());
+    return open(Sources.load());
   }
 
   /** As {@link #open()}, on this SQLite file, which is created if its folder exists. */
   public static Journal open(Path file) {
     Map<String, String> url = Map.of("orrery.durable.url", "jdbc:sqlite:" + file.toUri());
-    return open(ConfigFactory.parseMap(url).withFallback(ConfigFactory.load()));
+    return open(ConfigFactory.parseMap(url).withFallback(Sources.load()));
   }
 
   /**
@@ -80,9 +81,9 @@ public final class Journal implements AutoCloseable {
     return new Journal(new Database.AtUrl(config), config, Environment.system());
   }
 
-  /** As {@link #open(DataSource, Config)}, with {@code ConfigFactory.load()}. */
+  /** As {@link #open(DataSource, Config)}, with the process's settings. */
   public static Journal open(DataSource pool) {
-    return open(pool, ConfigFactory.load());
+    return open(pool, Sources.load());
   }
 
   /**

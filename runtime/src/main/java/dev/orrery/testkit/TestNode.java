@@ -1,7 +1,6 @@
 package dev.orrery.testkit;
 
 import com.typesafe.config.Config;
-import com.typesafe.config.ConfigFactory;
 import dev.orrery.Channel;
 import dev.orrery.Codec;
 import dev.orrery.DeadLetter;
@@ -20,6 +19,7 @@ import dev.orrery.Terminated;
 import dev.orrery.Topic;
 import dev.orrery.internal.node.LocalNode;
 import dev.orrery.internal.settings.Settings;
+import dev.orrery.internal.settings.Sources;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.time.Instant;
@@ -59,7 +59,7 @@ public final class TestNode implements Node, Host {
 
   /** As {@link #start(Config)}, with {@code application.conf} and the system properties. */
   public static TestNode start() {
-    return start(ConfigFactory.load());
+    return start(Sources.load());
   }
 
   /**

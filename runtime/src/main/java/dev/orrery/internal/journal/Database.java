@@ -2,6 +2,7 @@ package dev.orrery.internal.journal;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
+import dev.orrery.internal.settings.Secrets;
 import dev.orrery.internal.settings.Settings;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -40,11 +41,11 @@ public sealed interface Database {
 
     public AtUrl(Config config) {
       Config all = Settings.resolve(config);
-      url = all.getString(URL);
+      String given = all.getString(URL);
       String artifact;
-      if (url.startsWith("jdbc:sqlite:")) {
+      if (given.startsWith("jdbc:sqlite:")) {
         artifact = "org.xerial:sqlite-jdbc";
-      } else if (url.startsWith("jdbc:postgresql:")) {
+      } else if (given.startsWith("jdbc:postgresql:")) {
         artifact = "org.postgresql:postgresql";
         long seconds = Math.max(1, all.getDuration("orrery.durable.timeout").toSeconds());
         properties.setProperty("connectTimeout", Long.toString(seconds));
@@ -62,6 +63,7 @@ public sealed interface Database {
           properties.setProperty(credential, value);
         }
       }
+      url = Secrets.jdbcUrl(all, URL, properties);
       try {
         driver = DriverManager.getDriver(url);
       } catch (SQLException e) {

@@ -3,20 +3,30 @@ package dev.orrery.internal.settings;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigOrigin;
 import com.typesafe.config.ConfigValue;
+import com.typesafe.config.ConfigValueFactory;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Checks settings. Every refusal is a {@link ConfigException} that names the setting. */
 public final class Settings {
   private static final String ROOT = "orrery";
 
+  /** A value, or a list of them, in a word processor's quotes, which HOCON takes for text. */
+  private static final Pattern CURLY_QUOTED = Pattern.compile("\\[?[“„‘].*[”“’]]?");
+
   private Settings() {}
 
-  /** Adds the defaults, and refuses a setting under {@code orrery} that does not exist. */
+  /**
+   * Adds the defaults, splits lists that are written with commas, and refuses a setting under
+   * {@code orrery} that does not exist.
+   */
   public static Config resolve(Config given) {
     ClassLoader loader = Settings.class.getClassLoader();
     // defaultReference would count a misspelt system property as a known setting.
@@ -30,6 +40,12 @@ public final class Settings {
             entry.getValue().origin(),
             entry.getKey(),
             "there is no such setting; the nearest is " + nearest(entry.getKey(), paths));
+      }
+      if (entry.getValue().unwrapped() instanceof String text && isList(known, entry.getKey())) {
+        config = config.withValue(entry.getKey(), splitAtCommas(text, entry.getValue().origin()));
+      }
+      if (CURLY_QUOTED.matcher(String.valueOf(entry.getValue().unwrapped())).matches()) {
+        throw refuse(config, entry.getKey(), "needs straight double quotes");
       }
     }
     return config;
@@ -56,7 +72,10 @@ public final class Settings {
   /** The error for a value that breaks a rule, such as "must be even". */
   public static ConfigException refuse(Config config, String path, String rule) {
     ConfigValue value = config.getValue(path);
-    return new ConfigException.BadValue(value.origin(), path, rule + ", not " + value.unwrapped());
+    return new ConfigException.BadValue(
+        value.origin(),
+        path,
+        rule + ", not " + Secrets.mask(path, String.valueOf(value.unwrapped())));
   }
 
   /** The candidate that the fewest edits turn the word into. */
@@ -66,8 +85,17 @@ public final class Settings {
 
   /** System properties spell a list as {@code path.0}, {@code path.1} and so on. */
   private static boolean insideKnownValue(Config known, String path) {
-    String list = path.replaceFirst("\\.\"?\\d+\"?$", "");
-    return known.hasPath(list) && known.getAnyRef(list) instanceof List;
+    return isList(known, path.replaceFirst("\\.\"?\\d+\"?$", ""));
+  }
+
+  private static boolean isList(Config known, String path) {
+    return known.hasPath(path) && known.getAnyRef(path) instanceof List;
+  }
+
+  private static ConfigValue splitAtCommas(String text, ConfigOrigin origin) {
+    List<String> items =
+        Arrays.stream(text.split(",", -1)).map(String::strip).filter(s -> !s.isEmpty()).toList();
+    return ConfigValueFactory.fromAnyRef(items).withOrigin(origin);
   }
 
   private static int edits(String from, String to) {

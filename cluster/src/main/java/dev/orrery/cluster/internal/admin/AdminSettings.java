@@ -16,7 +16,7 @@ import java.util.Optional;
 
 /** The settings of {@code orrery.admin}. */
 public final class AdminSettings {
-  public static final String TOKEN = "orrery.admin.token";
+  private static final String TOKEN = "orrery.admin.token";
   private static final String TOKEN_FILE = "orrery.admin.token-file";
   private static final String HOST = "orrery.admin.host";
   private static final String PORT = "orrery.admin.port";

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.typesafe.config.ConfigException;
-import dev.orrery.cluster.internal.settings.Sources;
+import dev.orrery.internal.settings.Sources;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -2,13 +2,14 @@ package dev.orrery.cluster.internal.launcher;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
-import com.typesafe.config.ConfigRenderOptions;
 import dev.orrery.cluster.Launcher.Application;
 import dev.orrery.cluster.internal.admin.AdminSettings;
 import dev.orrery.cluster.internal.ctl.CtlCommand;
+import dev.orrery.cluster.internal.membership.Membership;
 import dev.orrery.cluster.internal.settings.ClusterSettings;
-import dev.orrery.cluster.internal.settings.Sources;
 import dev.orrery.internal.settings.NodeSettings;
+import dev.orrery.internal.settings.Secrets;
+import dev.orrery.internal.settings.Sources;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -73,6 +74,8 @@ public final class LaunchCommand implements Callable<Integer> {
   public Integer call() {
     try {
       Config config = new Sources(environment).read(file);
+      // Before the first look-up, which reading the admin port's host may be.
+      Membership.shortenDnsCaches(config);
       StopSettings stop = StopSettings.from(config);
       LogSettings log = LogSettings.from(config);
       AdminSettings admin = AdminSettings.from(config);
@@ -82,6 +85,7 @@ public final class LaunchCommand implements Callable<Integer> {
         print(config, commandLine.getOut());
         return ExitCode.OK;
       }
+      Sources.launchWith(config);
       return new NodeProcess(config, stop, application).run(admin, Logs.start(log, config));
     } catch (ConfigException e) {
       commandLine.getErr().println("Cannot start: " + e.getMessage());
@@ -91,9 +95,7 @@ public final class LaunchCommand implements Callable<Integer> {
 
   private static void print(Config config, PrintWriter out) {
     for (String path : Sources.known().keySet()) {
-      boolean secret = path.equals(AdminSettings.TOKEN) && !config.getString(path).isEmpty();
-      String value = config.getValue(path).render(ConfigRenderOptions.concise());
-      out.println(path + " = " + (secret ? "(hidden)" : value));
+      out.println(path + " = " + Secrets.render(path, config.getValue(path)));
     }
   }
 }

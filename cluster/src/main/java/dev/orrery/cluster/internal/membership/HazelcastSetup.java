@@ -104,7 +104,11 @@ final class HazelcastSetup {
         .addPrefixes("com.hazelcast.", "io.vertx.", "java.lang.", "java.util.", "java.math.", "[")
         .addClasses("java.io.IOException", "java.net.ConnectException", "java.net.SocketException");
     config.getSerializationConfig().setJavaSerializationFilterConfig(filter);
-    config.getSerializationConfig().getCompactSerializationConfig().setZeroConfigFilter(filter);
+    // Compact builds any class by reflection, and a filter replaces its own list of those that are
+    // unsafe. Nothing here uses it, and every name begins with the empty prefix.
+    JavaSerializationFilterConfig nothing = new JavaSerializationFilterConfig();
+    nothing.getBlacklist().addPrefixes("");
+    config.getSerializationConfig().getCompactSerializationConfig().setZeroConfigFilter(nothing);
   }
 
   /** Hazelcast holds only what Vert.x puts there, so it needs few partitions and threads. */

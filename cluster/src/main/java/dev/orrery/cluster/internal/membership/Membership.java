@@ -42,11 +42,13 @@ public final class Membership implements AutoCloseable {
   }
 
   /**
-   * Shortens the JDK's DNS caches, unless the application has set them. They hold hits for 30 s, so
-   * nodes that start together would stay apart that long. The JDK reads these at its first look-up.
+   * Shortens the JDK's DNS caches if members are found by name, unless the application has set
+   * them. They hold hits for 30 s, so nodes that start together, or return on new addresses, would
+   * stay apart that long. The JDK reads these at its first look-up.
    */
-  public static void shortenDnsCaches() {
-    if (Security.getProperty("networkaddress.cache.ttl") == null) {
+  public static void shortenDnsCaches(com.typesafe.config.Config config) {
+    if (ClusterSettings.findsMembersByName(config)
+        && Security.getProperty("networkaddress.cache.ttl") == null) {
       Security.setProperty("networkaddress.cache.ttl", "1");
       Security.setProperty("networkaddress.cache.negative.ttl", "1");
     }

@@ -59,9 +59,7 @@ public final class ClusterNode implements Cluster {
   /** As {@link Cluster#join(Config, VertxOptions)}. */
   public static ClusterNode join(Config given, VertxOptions options) {
     Config config = Settings.resolve(given);
-    if (!config.getString("orrery.cluster.dns").isEmpty()) {
-      Membership.shortenDnsCaches();
-    }
+    Membership.shortenDnsCaches(config);
     ClusterSettings settings = ClusterSettings.from(config);
     return join(config, settings, RealFabric.open(config, settings, options));
   }

@@ -71,6 +71,12 @@ public record ClusterSettings(
         LinkSettings.from(config));
   }
 
+  /** Whether joining depends on DNS. It looks nothing up itself. */
+  public static boolean findsMembersByName(Config config) {
+    return !config.getString("orrery.cluster.dns").isEmpty()
+        || seeds(config).stream().anyMatch(seed -> seed.host().matches("[^:]*[a-zA-Z][^:]*"));
+  }
+
   private static InetAddress address(Config config, String path) {
     String host = config.getString(path);
     if (host.isBlank()) {

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.typesafe.config.ConfigFactory;
-import dev.orrery.cluster.internal.settings.Sources;
+import dev.orrery.internal.settings.Sources;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LaunchSettingsTest {
   @TempDir Path directory;
@@ -118,6 +119,7 @@ class LaunchSettingsTest {
     "Orrery { admin.port = 1 }, the nearest is orrery.admin.port",
     "ORRERY_NODE_NAME=n1, the nearest is orrery.node.name",
     "orrery.cluster.seeds = [127.0.0.1:2551], double-quote",
+    "orrery.node.name = “n1”, straight double quotes",
     "orrery.admin = 5, orrery.admin",
   })
   void aWrongLineStopsTheStartWithItsNumber(String line, String advice) throws IOException {
@@ -130,6 +132,46 @@ class LaunchSettingsTest {
     Path file = file("\uFEFForrery.node.name = café\r\norrery.admin.port = 1\r\n");
     assertThat(accepted(Map.of(), "-c", "" + file))
         .contains("orrery.node.name = \"café\"", "orrery.admin.port = 1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\r", "\r\n", "\r\r\n", "\n"})
+  void aFileAndWhatItIncludesAreReadWithAnyLineEnds(String end) throws IOException {
+    Files.writeString(
+        directory.resolve("more.conf"), "# More" + end + "orrery.admin.port = 1" + end);
+    Path file = file(String.join(end, "# A node", "orrery.node.name = n1", "include \"more\""));
+
+    assertThat(accepted(Map.of(), "-c", "" + file))
+        .contains("orrery.node.name = \"n1\"", "orrery.admin.port = 1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "include \"node.conf\", includes itself",
+    "include required(\"absent.conf\"), absent.conf",
+  })
+  void anIncludeThatCannotBeReadIsNamed(String line, String advice) throws IOException {
+    assertThat(refused(Map.of(), "-c", "" + file(line))).contains(advice);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "password = sesame",
+        "url = \"jdbc:postgresql://db/shop?user=ada&password=sesame&ssl=true\"",
+        "url = \"jdbc:postgresql://db?sslpassword=sesame\"",
+        "url = \"jdbc:postgresql://ada:sesame@db/shop\"",
+      })
+  void noPasswordIsPrinted(String setting) throws IOException {
+    assertThat(check(0, Map.of(), "-c", "" + file("orrery.durable." + setting)))
+        .contains("(hidden)")
+        .doesNotContain("sesame");
+  }
+
+  @Test
+  void aBrokenLineDoesNotGiveItsPasswordAway() throws IOException {
+    Path file = file("orrery.durable.password sesame\norrery.admin.port = 1");
+    assertThat(refused(Map.of(), "-c", "" + file)).contains("" + file).doesNotContain("sesame");
   }
 
   @Test

@@ -6,6 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.hazelcast.config.Config;
 import com.hazelcast.config.JoinConfig;
 import com.hazelcast.instance.EndpointQualifier;
+import com.hazelcast.internal.nio.Packet;
+import com.hazelcast.internal.serialization.impl.ExtraReflectiveCompactSerializationRestrictions;
+import com.hazelcast.internal.serialization.impl.HeapData;
+import com.hazelcast.internal.serialization.impl.compact.ReflectiveClassFilter;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.cluster.SharedCluster;
 import dev.orrery.cluster.TestCluster;
@@ -15,6 +19,8 @@ import io.vertx.core.shareddata.AsyncMap;
 import java.io.Serializable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(SharedCluster.class)
 class HazelcastSetupTest {
@@ -44,6 +50,18 @@ class HazelcastSetupTest {
     assertThat(read.get("json").await()).isEqualTo(JsonObject.of("a", 1));
     assertThatThrownBy(() -> read.get("foreign").await())
         .hasStackTraceContaining("Foreign is not allowed");
+  }
+
+  @ParameterizedTest
+  @ValueSource(classes = {HeapData.class, Packet.class, JsonObject.class, Foreign.class})
+  void compactBuildsNoClassByReflection(Class<?> type) {
+    Config config = HazelcastSetup.of(ClusterSettings.from(ConfigFactory.defaultReference()));
+    ReflectiveClassFilter filter =
+        new ReflectiveClassFilter(
+            config.getSerializationConfig().getCompactSerializationConfig(),
+            ExtraReflectiveCompactSerializationRestrictions.NO_RESTRICTIONS);
+
+    assertThat(filter.isRestricted(type)).isTrue();
   }
 
   private static AsyncMap<String, Object> map(TestCluster cluster, int node) {

@@ -1,28 +1,22 @@
-package dev.orrery.cluster.internal.settings;
+package dev.orrery.internal.settings;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigOrigin;
 import com.typesafe.config.ConfigOriginFactory;
-import com.typesafe.config.ConfigParseOptions;
 import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueFactory;
-import com.typesafe.config.ConfigValueType;
-import dev.orrery.internal.settings.Settings;
-import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Merges system properties, environment variables, the file and application.conf, in that rank. */
 public final class Sources {
@@ -37,11 +31,44 @@ public final class Sources {
 
   private static final Pattern SERVICE_URL = Pattern.compile("(tcp|udp|sctp)://.*");
 
+  private static final Logger LOG = LoggerFactory.getLogger(Sources.class);
+
+  /** What the launcher has read, which may have come from a file that only its arguments name. */
+  private static volatile @Nullable Config launched;
+
   private final SortedMap<String, ConfigValue> known = known();
   private final Map<String, String> environment;
+  private final Consumer<ConfigException> onUnknown;
 
+  /** For the launcher, which refuses whatever looks like a setting and is none. */
   public Sources(Map<String, String> environment) {
+    this(
+        environment,
+        unknown -> {
+          throw unknown;
+        });
+  }
+
+  private Sources(Map<String, String> environment, Consumer<ConfigException> onUnknown) {
     this.environment = environment;
+    this.onUnknown = onUnknown;
+  }
+
+  /** The settings of this process, for whatever is started without a config. */
+  public static Config load() {
+    Config config = launched;
+    return config != null ? config : load(System.getenv());
+  }
+
+  /** An unknown variable may be the application's own, or one of a module that is not here. */
+  static Config load(Map<String, String> environment) {
+    return new Sources(environment, unknown -> LOG.warn("Ignored {}", unknown.getMessage()))
+        .read(null);
+  }
+
+  /** Makes these the settings of this process; null goes back to reading them. */
+  public static void launchWith(@Nullable Config config) {
+    launched = config;
   }
 
   /** Every setting's default, by its path. */
@@ -70,35 +97,13 @@ public final class Sources {
     String named = environment.getOrDefault(FILE_VARIABLE, "");
     Path file = given != null || named.isEmpty() ? given : Path.of(named);
     Config files =
-        (file == null ? ConfigFactory.empty() : parse(file))
-            .withFallback(ConfigFactory.defaultApplication());
+        (file == null ? ConfigFactory.empty() : SettingsFile.parse(file))
+            .withFallback(SettingsFile.application());
     Config config =
         Settings.resolve(
             ConfigFactory.defaultOverrides().withFallback(variables()).withFallback(files));
-    config.entrySet().forEach(entry -> refuseMisspeltRoot(entry.getKey(), entry.getValue()));
-    for (Map.Entry<String, ConfigValue> setting : known.entrySet()) {
-      if (setting.getValue().valueType() == ConfigValueType.LIST) {
-        config = splitAtCommas(config, setting.getKey());
-      }
-    }
+    config.entrySet().forEach(entry -> checkRoot(entry.getKey(), entry.getValue()));
     return config;
-  }
-
-  private static Config parse(Path file) {
-    try {
-      // The parser would read another encoding as nonsense, and not complain.
-      if (Files.readString(file).indexOf('\0') >= 0) {
-        throw new CharacterCodingException();
-      }
-    } catch (CharacterCodingException e) {
-      throw new ConfigException.Generic(file + " is not UTF-8 text; save it as UTF-8", e);
-    } catch (NoSuchFileException e) {
-      throw new ConfigException.Generic(file.toAbsolutePath() + " does not exist", e);
-    } catch (IOException e) {
-      throw new ConfigException.Generic(file + " cannot be read: " + e, e);
-    }
-    return ConfigFactory.parseFile(
-        file.toAbsolutePath().toFile(), ConfigParseOptions.defaults().setAllowMissing(false));
   }
 
   private Config variables() {
@@ -113,11 +118,14 @@ public final class Sources {
       }
       String path = paths.get(name);
       if (path == null) {
-        throw new ConfigException.Generic(
-            "environment variable %s: there is no such setting; the nearest is %s"
-                .formatted(name, nearestVariable(name, paths)));
+        onUnknown.accept(
+            new ConfigException.Generic(
+                "environment variable %s: there is no such setting; the nearest is %s"
+                    .formatted(name, nearestVariable(name, paths))));
+      } else {
+        config =
+            config.withValue(path, ConfigValueFactory.fromAnyRef(value).withOrigin(origin(name)));
       }
-      config = config.withValue(path, from(origin(name), value));
     }
     return config;
   }
@@ -137,29 +145,16 @@ public final class Sources {
         && !(name.endsWith("_PORT") && SERVICE_URL.matcher(value).matches());
   }
 
-  private void refuseMisspeltRoot(String path, ConfigValue value) {
+  private void checkRoot(String path, ConfigValue value) {
     if (!path.startsWith("orrery.") && MEANT_FOR_US.matcher(path).matches()) {
       String nearest = Settings.nearest(path.toLowerCase(Locale.ROOT), known.keySet());
-      throw new ConfigException.BadValue(
-          value.origin(), path, "there is no such setting; the nearest is " + nearest);
+      onUnknown.accept(
+          new ConfigException.BadValue(
+              value.origin(), path, "there is no such setting; the nearest is " + nearest));
     }
-  }
-
-  private static Config splitAtCommas(Config config, String path) {
-    ConfigValue value = config.getValue(path);
-    if (!(value.unwrapped() instanceof String text)) {
-      return config;
-    }
-    List<String> items =
-        Arrays.stream(text.split(",", -1)).map(String::strip).filter(s -> !s.isEmpty()).toList();
-    return config.withValue(path, from(value.origin(), items));
   }
 
   private static ConfigOrigin origin(String variable) {
     return ConfigOriginFactory.newSimple("environment variable " + variable);
-  }
-
-  private static ConfigValue from(ConfigOrigin origin, Object value) {
-    return ConfigValueFactory.fromAnyRef(value).withOrigin(origin);
   }
 }
