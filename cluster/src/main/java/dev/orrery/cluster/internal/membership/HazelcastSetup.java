@@ -9,19 +9,22 @@ import com.hazelcast.config.MultiMapConfig;
 import com.hazelcast.config.ServerSocketEndpointConfig;
 import com.hazelcast.instance.EndpointQualifier;
 import com.hazelcast.spi.MemberAddressProvider;
+import dev.orrery.cluster.internal.arbiter.Contacts;
 import dev.orrery.cluster.internal.settings.ClusterSettings;
 import dev.orrery.cluster.internal.settings.Endpoint;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The whole of Hazelcast's configuration. No XML is loaded, because its defaults reach out. */
 final class HazelcastSetup {
   private HazelcastSetup() {}
 
-  static Config of(ClusterSettings settings) {
+  static Config of(ClusterSettings settings, Optional<Contacts> contacts) {
     Config config = new Config().setClusterName(settings.link().clusterName());
     listen(config, settings);
-    discover(config, settings);
+    discover(config, settings, contacts);
     detectFailures(config, settings);
     restrictClasses(config);
     stayLight(config);
@@ -53,7 +56,8 @@ final class HazelcastSetup {
     set(config, "socket.client.bind", false);
   }
 
-  private static void discover(Config config, ClusterSettings settings) {
+  private static void discover(
+      Config config, ClusterSettings settings, Optional<Contacts> contacts) {
     // Phone-home and auto-detection probe cloud metadata addresses, and auto-detection falls back
     // to multicast even when that is off.
     set(config, "phone.home.enabled", false);
@@ -63,11 +67,11 @@ final class HazelcastSetup {
       join.getMulticastConfig().setEnabled(false);
     }
     JoinConfig join = config.getAdvancedNetworkConfig().getJoin();
-    if (settings.dns().isPresent()) {
+    if (settings.dns().isPresent() || contacts.isPresent()) {
       set(config, "discovery.enabled", true);
       join.getDiscoveryConfig()
           .addDiscoveryStrategyConfig(
-              new DiscoveryStrategyConfig(new DnsDiscovery(settings.dns().get())));
+              new DiscoveryStrategyConfig(new Discovery(port -> search(port, settings, contacts))));
     } else {
       join.getTcpIpConfig()
           .setEnabled(true)
@@ -81,6 +85,15 @@ final class HazelcastSetup {
     // Nodes that started apart, or were cut off, find one another again this often.
     set(config, "merge.first.run.delay.seconds", 1);
     set(config, "merge.next.run.delay.seconds", 2);
+  }
+
+  private static List<Endpoint> search(
+      int port, ClusterSettings settings, Optional<Contacts> contacts) {
+    List<Endpoint> found = new ArrayList<>(settings.seeds());
+    settings.dns().ifPresent(found::add);
+    Endpoint own = new Endpoint(settings.advertised().host(), port);
+    contacts.ifPresent(arbiter -> found.addAll(arbiter.find(own)));
+    return found;
   }
 
   private static void detectFailures(Config config, ClusterSettings settings) {

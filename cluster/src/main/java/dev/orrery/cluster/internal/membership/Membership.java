@@ -5,6 +5,7 @@ import com.hazelcast.cluster.Member;
 import com.hazelcast.config.Config;
 import com.hazelcast.core.Hazelcast;
 import com.hazelcast.core.HazelcastInstance;
+import dev.orrery.cluster.internal.arbiter.Contacts;
 import dev.orrery.cluster.internal.settings.ClusterSettings;
 import dev.orrery.cluster.internal.settings.Endpoint;
 import dev.orrery.internal.address.NodeId;
@@ -55,9 +56,10 @@ public final class Membership implements AutoCloseable {
   }
 
   /** Joins whoever answers now, or else begins alone and merges later. */
-  public static Membership join(NodeId id, Endpoint bus, ClusterSettings settings) {
+  public static Membership join(
+      NodeId id, Endpoint bus, ClusterSettings settings, Optional<Contacts> contacts) {
     HazelcastLog.install();
-    Config config = HazelcastSetup.of(settings);
+    Config config = HazelcastSetup.of(settings, contacts);
     var attributes =
         config
             .getMemberAttributeConfig()
@@ -77,7 +79,9 @@ public final class Membership implements AutoCloseable {
                   + " bus port, and that the members can dial %s")
               .formatted(
                   id,
-                  settings.dns().map(Object::toString).orElse("one of " + settings.seeds()),
+                  contacts.isPresent()
+                      ? "an address in the arbiter's record"
+                      : settings.dns().map(Object::toString).orElse("one of " + settings.seeds()),
                   settings.advertised().host()),
           e);
     }

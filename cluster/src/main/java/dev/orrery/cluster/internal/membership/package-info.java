@@ -1,4 +1,4 @@
-/** Who is in the cluster, as Hazelcast tells it. Uses the cluster's settings. */
+/** Who is in the cluster, as Hazelcast tells it. Uses the settings and the arbiter. */
 @NullMarked
 package dev.orrery.cluster.internal.membership;
 

@@ -34,7 +34,7 @@ final class Arrival {
    * @throws IllegalStateException saying what did not answer, after the join timeout
    */
   void await() {
-    boolean mayBeAlone = settings.seeds().isEmpty() || isSeed();
+    boolean mayBeAlone = settings.seeds().isEmpty() || fabric.arbiter().isPresent() || isSeed();
     long startNanos = fabric.machine().nanoTime();
     while (true) {
       Duration waited = Duration.ofNanos(fabric.machine().nanoTime() - startNanos);

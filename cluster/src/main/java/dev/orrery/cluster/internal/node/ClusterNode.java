@@ -5,6 +5,8 @@ import dev.orrery.Registration;
 import dev.orrery.cluster.Cluster;
 import dev.orrery.cluster.Member;
 import dev.orrery.cluster.MemberEvent;
+import dev.orrery.cluster.internal.arbiter.Arbiter;
+import dev.orrery.cluster.internal.arbiter.StoredArbiter;
 import dev.orrery.cluster.internal.directory.Directory;
 import dev.orrery.cluster.internal.link.Links;
 import dev.orrery.cluster.internal.link.Subsystem;
@@ -12,6 +14,7 @@ import dev.orrery.cluster.internal.membership.Membership;
 import dev.orrery.cluster.internal.membership.Profile;
 import dev.orrery.cluster.internal.placement.ClusterPlacer;
 import dev.orrery.cluster.internal.placement.PlacementView;
+import dev.orrery.cluster.internal.settings.ArbiterSettings;
 import dev.orrery.cluster.internal.settings.ClusterSettings;
 import dev.orrery.internal.entity.Placer;
 import dev.orrery.internal.node.LocalNode;
@@ -26,6 +29,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -61,7 +65,19 @@ public final class ClusterNode implements Cluster {
     Config config = Settings.resolve(given);
     Membership.shortenDnsCaches(config);
     ClusterSettings settings = ClusterSettings.from(config);
-    return join(config, settings, RealFabric.open(config, settings, options));
+    Optional<Arbiter> arbiter =
+        settings.arbiter().map(it -> StoredArbiter.open(it, settings.link().clusterName()));
+    return join(config, settings, RealFabric.open(config, settings, options, arbiter));
+  }
+
+  /** Joins with the application's own database as the arbiter, in place of the setting. */
+  public static ClusterNode join(Config given, VertxOptions options, DataSource database) {
+    Config config = Settings.resolve(given);
+    ArbiterSettings.refuseVoters(config);
+    ClusterSettings settings = ClusterSettings.from(config);
+    Optional<Arbiter> arbiter =
+        Optional.of(StoredArbiter.on(database, settings.link().clusterName()));
+    return join(config, settings, RealFabric.open(config, settings, options, arbiter));
   }
 
   /** Joins over a fabric, which is closed with the node. The config has its defaults. */

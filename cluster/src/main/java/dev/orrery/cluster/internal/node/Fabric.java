@@ -1,6 +1,7 @@
 package dev.orrery.cluster.internal.node;
 
 import com.typesafe.config.Config;
+import dev.orrery.cluster.internal.arbiter.Arbiter;
 import dev.orrery.cluster.internal.directory.Directory;
 import dev.orrery.cluster.internal.link.Links;
 import dev.orrery.cluster.internal.membership.Profile;
@@ -17,6 +18,11 @@ public interface Fabric extends AutoCloseable {
   Machine machine();
 
   Links links();
+
+  /** The cluster's arbiter, if it has one. It is closed with the fabric. */
+  default Optional<Arbiter> arbiter() {
+    return Optional.empty();
+  }
 
   /** Starts the runtime, with the directory as its network. */
   LocalNode startNode(Config config, Directory directory);

@@ -1,6 +1,8 @@
 package dev.orrery.cluster.internal.node;
 
 import com.typesafe.config.Config;
+import dev.orrery.cluster.internal.arbiter.Arbiter;
+import dev.orrery.cluster.internal.arbiter.Contacts;
 import dev.orrery.cluster.internal.bus.Bus;
 import dev.orrery.cluster.internal.bus.ReservedPort;
 import dev.orrery.cluster.internal.directory.Directory;
@@ -18,18 +20,24 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 
-/** A Hazelcast member, and the clustered Vert.x on it. */
-record RealFabric(Membership membership, Bus bus) implements Fabric {
+/** A Hazelcast member, the clustered Vert.x on it, and the arbiter. */
+record RealFabric(Membership membership, Bus bus, Optional<Arbiter> arbiter) implements Fabric {
   /** Opens both ports and joins whoever answers. Blocks; a failure leaves nothing behind. */
-  static RealFabric open(Config config, ClusterSettings settings, VertxOptions options) {
-    // Hazelcast would find this out too, but with a page of log.
-    new ReservedPort(settings.bind(), "orrery.cluster.port").close();
+  static RealFabric open(
+      Config config, ClusterSettings settings, VertxOptions options, Optional<Arbiter> arbiter) {
     Undo undo = new Undo();
+    arbiter.ifPresent(opened -> undo.push(opened::close));
     try (ReservedPort busPort = new ReservedPort(settings.bindBus(), "orrery.cluster.bus-port")) {
+      // Hazelcast would find this out too, but with a page of log.
+      new ReservedPort(settings.bind(), "orrery.cluster.port").close();
+      Optional<Contacts> contacts = arbiter.map(it -> new Contacts(it, settings.joinTimeout()));
+      contacts.ifPresent(Contacts::awaitReadable);
       Endpoint advertisedBus = settings.advertisedBus().orPort(busPort.address().getPort());
-      Membership membership = Membership.join(newId(config), advertisedBus, settings);
+      Membership membership = Membership.join(newId(config), advertisedBus, settings, contacts);
       undo.push(membership::close);
-      return new RealFabric(membership, Bus.start(membership, busPort, settings, options));
+      // Joining has listed this node, unless that failed, which Hazelcast does not pass on.
+      contacts.ifPresent(it -> it.awaitListed(membership.self().address()));
+      return new RealFabric(membership, Bus.start(membership, busPort, settings, options), arbiter);
     } catch (Throwable e) {
       undo.run(e);
       throw e;
@@ -87,6 +95,7 @@ record RealFabric(Membership membership, Bus bus) implements Fabric {
       bus.close();
     } finally {
       membership.close();
+      arbiter.ifPresent(Arbiter::close);
     }
   }
 }

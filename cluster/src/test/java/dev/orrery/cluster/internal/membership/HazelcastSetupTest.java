@@ -17,6 +17,7 @@ import dev.orrery.cluster.internal.settings.ClusterSettings;
 import io.vertx.core.json.JsonObject;
 import io.vertx.core.shareddata.AsyncMap;
 import java.io.Serializable;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,7 +29,8 @@ class HazelcastSetupTest {
 
   @Test
   void nothingReachesOutAndOnlyTheMemberPortListens() {
-    Config config = HazelcastSetup.of(ClusterSettings.from(ConfigFactory.defaultReference()));
+    Config config =
+        HazelcastSetup.of(ClusterSettings.from(ConfigFactory.defaultReference()), Optional.empty());
     JoinConfig join = config.getAdvancedNetworkConfig().getJoin();
 
     assertThat(config.getProperties())

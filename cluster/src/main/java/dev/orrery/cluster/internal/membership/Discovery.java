@@ -12,12 +12,17 @@ import dev.orrery.cluster.internal.settings.Endpoint;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 
 /**
- * Takes every address of one name as a node. Hazelcast asks at the start and at each attempt to
- * merge. Its Kubernetes plugin is not used, since that also looks for the API server's token.
+ * Takes every address of some endpoints as a node. Hazelcast asks at the start, and then on the
+ * oldest member at each attempt to merge. Its Kubernetes plugin is not used, since that also looks
+ * for the API server's token.
+ *
+ * @param search gives the endpoints, for this node's own port, which may just have been picked; it
+ *     may block
  */
-record DnsDiscovery(Endpoint name) implements DiscoveryStrategyFactory {
+record Discovery(IntFunction<List<Endpoint>> search) implements DiscoveryStrategyFactory {
   @Override
   public Class<? extends DiscoveryStrategy> getDiscoveryStrategyType() {
     return Lookup.class;
@@ -27,7 +32,7 @@ record DnsDiscovery(Endpoint name) implements DiscoveryStrategyFactory {
   @SuppressWarnings("rawtypes") // As Hazelcast declares it.
   public DiscoveryStrategy newDiscoveryStrategy(
       DiscoveryNode self, ILogger logger, Map<String, Comparable> properties) {
-    return new Lookup(name, logger);
+    return new Lookup(search, self.getPublicAddress().getPort(), logger);
   }
 
   @Override
@@ -36,16 +41,19 @@ record DnsDiscovery(Endpoint name) implements DiscoveryStrategyFactory {
   }
 
   private static final class Lookup extends AbstractDiscoveryStrategy {
-    private final Endpoint name;
+    private final IntFunction<List<Endpoint>> search;
+    private final int port;
 
-    Lookup(Endpoint name, ILogger logger) {
+    Lookup(IntFunction<List<Endpoint>> search, int port, ILogger logger) {
       super(logger, Map.of());
-      this.name = name;
+      this.search = search;
+      this.port = port;
     }
 
     @Override
     public Iterable<DiscoveryNode> discoverNodes() {
-      return name.resolve().stream()
+      return search.apply(port).stream()
+          .flatMap(endpoint -> endpoint.resolve().stream())
           .<DiscoveryNode>map(address -> new SimpleDiscoveryNode(new Address(address)))
           .toList();
     }
