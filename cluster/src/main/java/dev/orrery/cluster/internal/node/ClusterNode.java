@@ -8,6 +8,7 @@ import dev.orrery.cluster.MemberEvent;
 import dev.orrery.cluster.internal.arbiter.Arbiter;
 import dev.orrery.cluster.internal.arbiter.StoredArbiter;
 import dev.orrery.cluster.internal.directory.Directory;
+import dev.orrery.cluster.internal.history.EventLog;
 import dev.orrery.cluster.internal.link.Links;
 import dev.orrery.cluster.internal.link.Subsystem;
 import dev.orrery.cluster.internal.membership.Membership;
@@ -45,6 +46,7 @@ public final class ClusterNode implements Cluster {
   private final ClusterSettings settings;
   private final Fabric fabric;
   private final Links links;
+  private final EventLog events;
   private final MemberList memberList;
   private final LocalNode node;
   private final ClusterPlacer placer;
@@ -55,7 +57,8 @@ public final class ClusterNode implements Cluster {
     this.settings = settings;
     this.fabric = fabric;
     this.links = fabric.links();
-    this.memberList = new MemberList(links.self(), fabric.machine());
+    this.events = new EventLog(fabric.machine().clock());
+    this.memberList = new MemberList(links.self(), fabric.machine(), events);
     this.placer = new ClusterPlacer(config, settings, links, fabric.machine().random());
     this.node = fabric.startNode(config, new Directory(links));
   }
@@ -91,6 +94,7 @@ public final class ClusterNode implements Cluster {
       fabric.drive();
       undo.push(cluster::sayGoodbye);
       new Arrival(settings, fabric, cluster.memberList).await();
+      cluster.memberList.markArrived();
       cluster.node.beforeClose(cluster::awaitDrained);
       cluster.node.whenClosed(cluster::leave);
       return cluster;
@@ -166,6 +170,11 @@ public final class ClusterNode implements Cluster {
   /** Adds work that {@link #drain} starts and awaits. The stage must have its own deadline. */
   public void beforeLeaving(Supplier<CompletionStage<?>> handOver) {
     handOvers.add(handOver);
+  }
+
+  /** What has happened lately, for the console. */
+  public EventLog events() {
+    return events;
   }
 
   /** The console's questions to other members. */

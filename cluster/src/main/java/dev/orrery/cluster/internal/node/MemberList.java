@@ -4,6 +4,8 @@ import dev.orrery.Registration;
 import dev.orrery.cluster.Member;
 import dev.orrery.cluster.MemberEvent;
 import dev.orrery.cluster.MemberEvent.Kind;
+import dev.orrery.cluster.internal.history.Event;
+import dev.orrery.cluster.internal.history.EventLog;
 import dev.orrery.cluster.internal.link.LinkListener;
 import dev.orrery.cluster.internal.link.Peer;
 import dev.orrery.cluster.internal.link.Subsystem;
@@ -52,7 +54,7 @@ final class MemberList implements LinkListener {
     }
   }
 
-  private record Event(Kind kind, Member member) implements MemberEvent {
+  private record Change(Kind kind, Member member) implements MemberEvent {
     @Override
     public String toString() {
       return kind + " " + member;
@@ -61,12 +63,15 @@ final class MemberList implements LinkListener {
 
   private final Profile self;
   private final Machine machine;
+  private final EventLog events;
   private final Set<Profile> up = new LinkedHashSet<>();
   private final Set<Profile> leaving = new HashSet<>();
   private final List<Subscription> subscriptions = new ArrayList<>();
+  private boolean arrived;
 
-  MemberList(Profile self, Machine machine) {
+  MemberList(Profile self, Machine machine, EventLog events) {
     this.machine = machine;
+    this.events = events;
     this.self = self;
     up.add(self);
   }
@@ -99,8 +104,15 @@ final class MemberList implements LinkListener {
     return subscription;
   }
 
+  /** This node has joined. The members that it found were there before, which is no event. */
+  synchronized void markArrived() {
+    arrived = true;
+    events.add(Event.Kind.JOINED, self.name(), "it started, at " + self.address());
+  }
+
   synchronized void markLeaving(Profile member) {
     if (up.contains(member) && leaving.add(member)) {
+      events.add(Event.Kind.LEAVING, member.name(), "it is draining or stopping");
       publish(Kind.LEAVING, member);
     }
   }
@@ -121,6 +133,10 @@ final class MemberList implements LinkListener {
   public synchronized void receive(Peer peer, ByteBuffer note) {
     if (isUp(self) && up.add(peer.profile())) {
       LOG.info("Node {}: member {} is up", self.name(), peer);
+      if (arrived) {
+        Profile member = peer.profile();
+        events.add(Event.Kind.JOINED, member.name(), "its link came up, at " + member.address());
+      }
       publish(Kind.UP, peer.profile());
       if (peer.isLeaving()) {
         leaving(peer);
@@ -142,6 +158,8 @@ final class MemberList implements LinkListener {
       } else {
         LOG.warn("Node {}: member {} is down: {}", self.name(), peer, peer.ending());
       }
+      Event.Kind kind = peer.isLeaving() ? Event.Kind.LEFT : Event.Kind.DOWN;
+      events.add(kind, peer.profile().name(), peer.ending());
       publish(Kind.DOWN, peer.profile());
     }
   }
@@ -156,7 +174,7 @@ final class MemberList implements LinkListener {
 
   /** One listener, and the events that it has yet to hear. The list's monitor guards them. */
   private final class Subscription implements Registration {
-    private final Queue<Event> unheard = new ArrayDeque<>();
+    private final Queue<Change> unheard = new ArrayDeque<>();
     private final Consumer<? super MemberEvent> listener;
     private boolean telling;
 
@@ -165,7 +183,7 @@ final class MemberList implements LinkListener {
     }
 
     void tell(Kind kind, Profile member) {
-      unheard.add(new Event(kind, new View(member)));
+      unheard.add(new Change(kind, new View(member)));
       if (!telling) {
         telling = true;
         machine.startVirtual("orrery-members", this::tellAll);
@@ -173,7 +191,7 @@ final class MemberList implements LinkListener {
     }
 
     private void tellAll() {
-      for (Event event; (event = next()) != null; ) {
+      for (Change event; (event = next()) != null; ) {
         try {
           listener.accept(event);
         } catch (Throwable e) {
@@ -182,7 +200,7 @@ final class MemberList implements LinkListener {
       }
     }
 
-    private @Nullable Event next() {
+    private @Nullable Change next() {
       synchronized (MemberList.this) {
         telling = !unheard.isEmpty();
         return unheard.poll();
