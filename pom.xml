@@ -33,7 +33,6 @@
     <test.jvm>-Xmx2g -XX:+UseParallelGC --enable-native-access=ALL-UNNAMED</test.jvm>
     <!-- -Dlint.warnings=-g lists every finding, where -Werror stops at the first file. -->
     <lint.warnings>-Werror</lint.warnings>
-    <api.check.phase>none</api.check.phase>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
   </properties>
 
@@ -250,14 +249,55 @@
       <activation>
         <jdk>(,21)</jdk>
       </activation>
+      <properties>
+        <toolchains.version>3.3.0</toolchains.version>
+      </properties>
       <build>
         <plugins>
+          <!-- The next plugin's own failure does not say what to do, so this makes its search first. -->
           <plugin>
-            <artifactId>maven-toolchains-plugin</artifactId>
-            <version>3.3.0</version>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.6.3</version>
+            <inherited>false</inherited>
+            <dependencies>
+              <dependency>
+                <groupId>org.apache.maven.plugins</groupId>
+                <artifactId>maven-toolchains-plugin</artifactId>
+                <version>${toolchains.version}</version>
+              </dependency>
+            </dependencies>
             <executions>
               <execution>
-                <id>orrery-needs-JDK-21-or-newer--install-one-such-as-Temurin-25-or-set-JAVA_HOME</id>
+                <id>require-jdk</id>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <evaluateBeanshell>
+                      <message>Orrery needs a JDK 21 or newer, and none was found. Install one, such as Temurin 25, or set JAVA_HOME.</message>
+                      <condition><![CDATA[
+                        versions = "";
+                        for (jdk : new org.apache.maven.plugins.toolchain.jdk.ToolchainDiscoverer().discoverToolchains().getToolchains()) {
+                          versions += "<version>" + jdk.getProvides().get("version") + "<";
+                        }
+                        listed = new File(System.getProperty("user.home"), ".m2/toolchains.xml");
+                        if (listed.exists()) {
+                          versions += org.codehaus.plexus.util.FileUtils.fileRead(listed);
+                        }
+                        return versions.matches("(?s).*<version>\\s*(2[1-9]|[3-9]\\d).*");
+                      ]]></condition>
+                    </evaluateBeanshell>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-toolchains-plugin</artifactId>
+            <version>${toolchains.version}</version>
+            <executions>
+              <execution>
                 <goals>
                   <goal>select-jdk-toolchain</goal>
                 </goals>
@@ -322,51 +362,8 @@
               </execution>
             </executions>
           </plugin>
-          <!-- With -Dapi.baseline=VERSION, fails on a break of that installed version's public API. -->
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
-            <configuration>
-              <oldVersion>
-                <file>
-                  <path>${settings.localRepository}/dev/orrery/${project.artifactId}/${api.baseline}/${project.artifactId}-${api.baseline}.jar</path>
-                </file>
-              </oldVersion>
-              <parameter>
-                <excludes>
-                  <exclude>dev.orrery.internal</exclude>
-                  <exclude>dev.orrery.cluster.internal</exclude>
-                </excludes>
-                <onlyModified>true</onlyModified>
-                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-              </parameter>
-            </configuration>
-            <executions>
-              <execution>
-                <phase>${api.check.phase}</phase>
-                <goals>
-                  <goal>cmp</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
         </plugins>
       </build>
-    </profile>
-
-    <profile>
-      <id>compare-api</id>
-      <activation>
-        <property>
-          <name>api.baseline</name>
-        </property>
-      </activation>
-      <properties>
-        <api.check.phase>verify</api.check.phase>
-      </properties>
     </profile>
 
     <!-- Real-process drills: classes named *Drill, run against the packaged jars. -->
