@@ -3,6 +3,7 @@ package dev.orrery.cluster.internal.admin;
 import dev.orrery.cluster.AdminPort;
 import dev.orrery.cluster.internal.node.ClusterNode;
 import dev.orrery.cluster.internal.settings.Endpoint;
+import dev.orrery.internal.limit.EventLoopWatch;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
@@ -96,6 +97,7 @@ public final class AdminServer implements AdminPort {
   /** Begins to answer for the node. */
   public void serve(ClusterNode cluster) {
     routes.serve(cluster);
+    EventLoopWatch.start(vertx, "the admin port", cluster.node().health());
   }
 
   public String url() {

@@ -80,9 +80,7 @@ final class Routes {
 
   private Optional<String> notAlive() {
     Served now = served;
-    return now != null && now.cluster.isBroken()
-        ? Optional.of("Hazelcast has shut down")
-        : Optional.empty();
+    return now == null ? Optional.empty() : now.cluster.notAlive();
   }
 
   private Optional<String> notReady() {

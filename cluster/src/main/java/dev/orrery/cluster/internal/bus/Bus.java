@@ -1,9 +1,13 @@
 package dev.orrery.cluster.internal.bus;
 
+import dev.orrery.Registration;
 import dev.orrery.cluster.internal.link.Links;
 import dev.orrery.cluster.internal.membership.Membership;
 import dev.orrery.cluster.internal.membership.Profile;
 import dev.orrery.cluster.internal.settings.ClusterSettings;
+import dev.orrery.internal.limit.EventLoopWatch;
+import dev.orrery.internal.limit.Health;
+import dev.orrery.internal.limit.LogLimit;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
@@ -14,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
@@ -27,6 +32,7 @@ public final class Bus implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Bus.class);
   private static final long TICK_MILLIS = 20;
   private static final long TICKS_PER_SWEEP = 50;
+  private static final int STALLED_TIMEOUTS = 5;
 
   private final Vertx vertx;
   private final Context context;
@@ -35,6 +41,9 @@ public final class Bus implements AutoCloseable {
   private final BusTransport transport;
   private final BusRouting routing;
   private final Links links;
+  private final Pulse pulse;
+  private final List<Registration> watches = new CopyOnWriteArrayList<>();
+  private final LogLimit logLimit = new LogLimit(System::nanoTime);
   private List<Profile> members = List.of();
   private long ticks;
 
@@ -50,6 +59,7 @@ public final class Bus implements AutoCloseable {
     context.exceptionHandler(this::reportUncaught);
     this.membership = membership;
     this.closeTimeout = settings.link().failureTimeout();
+    this.pulse = new Pulse(System::nanoTime, STALLED_TIMEOUTS * closeTimeout.toNanos());
     this.transport = new BusTransport(vertx, options.getEventBusOptions());
     routing.beforeConnecting(transport::reachable);
     this.links =
@@ -95,6 +105,18 @@ public final class Bus implements AutoCloseable {
     return transport.trouble(member);
   }
 
+  /** Fails the node if the links' thread, an event loop or Hazelcast dies before {@link #close}. */
+  public void watch(Health health) {
+    watches.add(EventLoopWatch.start(vertx, "the node's Vert.x", health));
+    watches.add(health.require(membership::isRunning, "Hazelcast has shut down"));
+    watches.add(
+        health.require(
+            pulse::isBeating,
+            "the links' thread has done nothing for "
+                + STALLED_TIMEOUTS
+                + " times orrery.cluster.failure-timeout"));
+  }
+
   /** Begins to feed the links, which must have their listeners by now. */
   public void drive() {
     onLoop(
@@ -117,6 +139,7 @@ public final class Bus implements AutoCloseable {
   /** Closes Vert.x. Blocks, but not for ever on a verticle or a frozen peer. */
   @Override
   public void close() {
+    watches.forEach(Registration::close);
     close(vertx, closeTimeout, membership.self());
   }
 
@@ -150,11 +173,12 @@ public final class Bus implements AutoCloseable {
     } else if (application != null) {
       Thread.startVirtualThread(() -> application.handle(e));
     } else {
-      LOG.error("Uncaught exception on the bus of node {}", membership.self().name(), e);
+      logLimit.error(LOG, "Uncaught exception on the bus of node {}", membership.self().name(), e);
     }
   }
 
   private void tick() {
+    pulse.beat();
     updateMembers();
     links.tick();
     if (++ticks % TICKS_PER_SWEEP == 0) {

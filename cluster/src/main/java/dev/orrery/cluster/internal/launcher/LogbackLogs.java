@@ -12,11 +12,14 @@ import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.FileAppender;
 import ch.qos.logback.core.OutputStreamAppender;
 import ch.qos.logback.core.encoder.Encoder;
+import ch.qos.logback.core.encoder.EncoderBase;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import ch.qos.logback.core.spi.AppenderAttachable;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import java.io.IOException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Changes as little of an application's own Logback set-up as the settings ask for. */
@@ -25,8 +28,11 @@ final class LogbackLogs implements Logs {
       "%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX} %-5level %logger{0} "
           + "%replace([%X{service}] ){'^\\[\\] $', ''}%msg%n";
 
+  private static final Duration FINISH_WITHIN = Duration.ofSeconds(1);
+
   private final LoggerContext context = (LoggerContext) LoggerFactory.getILoggerFactory();
   private final Logger root = context.getLogger(Logger.ROOT_LOGGER_NAME);
+  private @Nullable QueuedLog queue;
 
   static Logs start(LogSettings settings, Config config) {
     LogbackLogs logs = new LogbackLogs();
@@ -47,6 +53,22 @@ final class LogbackLogs implements Logs {
     context.getLogger(Logs.class).info("Reopened the log files");
   }
 
+  @Override
+  public long dropped() {
+    return queue == null ? 0 : queue.dropped();
+  }
+
+  @Override
+  public void finish() {
+    try {
+      if (queue != null) {
+        queue.finish(FINISH_WITHIN);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
   private void apply(LogSettings settings) throws IOException {
     boolean unconfigured = isUnconfigured();
     if (unconfigured) {
@@ -59,9 +81,9 @@ final class LogbackLogs implements Logs {
       context.getLogger("dev.orrery").setLevel(root.getLevel());
     }
     if (unconfigured || !settings.format().isEmpty() || !settings.file().isEmpty()) {
-      OutputStreamAppender<ILoggingEvent> appender = appender(settings);
+      queue = queue(settings);
       root.detachAndStopAllAppenders();
-      root.addAppender(appender);
+      root.addAppender(queue);
     }
   }
 
@@ -72,16 +94,24 @@ final class LogbackLogs implements Logs {
         && encoder.getLayout() instanceof TTLLLayout;
   }
 
-  private OutputStreamAppender<ILoggingEvent> appender(LogSettings settings) throws IOException {
+  private QueuedLog queue(LogSettings settings) throws IOException {
     Encoder<ILoggingEvent> encoder = settings.format().equals("json") ? new JsonLines() : text();
     encoder.setContext(context);
     encoder.start();
-    OutputStreamAppender<ILoggingEvent> appender =
+    QueuedLog queued = new QueuedLog(encoder, sink(settings));
+    queued.setContext(context);
+    queued.setName("orrery");
+    queued.start();
+    return queued;
+  }
+
+  private OutputStreamAppender<byte[]> sink(LogSettings settings) throws IOException {
+    OutputStreamAppender<byte[]> appender =
         settings.file().isEmpty() ? standardError() : file(settings.file());
     appender.setContext(context);
-    appender.setName("orrery");
-    appender.setEncoder(encoder);
-    if (appender instanceof FileAppender<ILoggingEvent> file) {
+    appender.setName("orrery-sink");
+    appender.setEncoder(new Verbatim());
+    if (appender instanceof FileAppender<byte[]> file) {
       // Starting would keep a failure to itself.
       file.openFile(settings.file());
     }
@@ -96,14 +126,14 @@ final class LogbackLogs implements Logs {
     return encoder;
   }
 
-  private static OutputStreamAppender<ILoggingEvent> standardError() {
-    ConsoleAppender<ILoggingEvent> appender = new ConsoleAppender<>();
+  private static OutputStreamAppender<byte[]> standardError() {
+    ConsoleAppender<byte[]> appender = new ConsoleAppender<>();
     appender.setTarget("System.err");
     return appender;
   }
 
-  private static OutputStreamAppender<ILoggingEvent> file(String name) {
-    FileAppender<ILoggingEvent> appender = new FileAppender<>();
+  private static OutputStreamAppender<byte[]> file(String name) {
+    FileAppender<byte[]> appender = new FileAppender<>();
     appender.setFile(name);
     return appender;
   }
@@ -113,7 +143,9 @@ final class LogbackLogs implements Logs {
   }
 
   private void reopenAppender(Object appender) {
-    if (appender instanceof AppenderAttachable<?> wrapper) {
+    if (appender instanceof QueuedLog queued) {
+      reopenAppender(queued.sink());
+    } else if (appender instanceof AppenderAttachable<?> wrapper) {
       reopenWithin(wrapper);
     } else if (appender instanceof FileAppender<?> file) {
       try {
@@ -123,6 +155,24 @@ final class LogbackLogs implements Logs {
       } catch (IOException e) {
         context.getLogger(Logs.class).error("Cannot reopen the log file {}", e.getMessage());
       }
+    }
+  }
+
+  /** Lines are encoded before they are queued. */
+  private static final class Verbatim extends EncoderBase<byte[]> {
+    @Override
+    public byte[] encode(byte[] line) {
+      return line;
+    }
+
+    @Override
+    public byte[] headerBytes() {
+      return new byte[0];
+    }
+
+    @Override
+    public byte[] footerBytes() {
+      return new byte[0];
     }
   }
 }

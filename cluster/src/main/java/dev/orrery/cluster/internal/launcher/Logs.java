@@ -10,6 +10,14 @@ interface Logs {
   /** Opens each log file again by its name, after something has moved it. */
   void reopen();
 
+  /** How many lines a slow log has cost. */
+  default long dropped() {
+    return 0;
+  }
+
+  /** Gives the lines that still wait a moment to be written, before the process ends. */
+  default void finish() {}
+
   /**
    * Applies the settings.
    *

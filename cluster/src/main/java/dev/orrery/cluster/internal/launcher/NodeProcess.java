@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,6 +30,7 @@ final class NodeProcess implements Launch {
   private static final Logger LOG = LoggerFactory.getLogger("dev.orrery.cluster.Launcher");
 
   private static final Duration SHUTDOWN_HOOKS_GRACE = Duration.ofSeconds(2);
+  private static final Duration POLL = Duration.ofMillis(100);
 
   private final Config config;
   private final StopSettings settings;
@@ -58,11 +60,12 @@ final class NodeProcess implements Launch {
     Signals.on("INT", () -> asked.complete(ExitCode.OK));
     Signals.on("HUP", logs::reopen);
     // For an application that calls System.exit.
-    Runtime.getRuntime().addShutdownHook(new Thread(this::stopAndWait, "orrery-exit"));
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stopAndWait(logs), "orrery-exit"));
+    // Now, since a failed node may have no memory to start a thread with.
+    Thread.ofPlatform().name("orrery-deadline").daemon().start(this::keepDeadline);
     Thread starter = Thread.ofPlatform().name("orrery-start").start(() -> start(admin));
     int status = asked.join();
     Thread.ofPlatform().name("orrery-stop").start(() -> stop(starter, status));
-    Thread.ofPlatform().name("orrery-deadline").daemon().start(this::keepDeadline);
     return ended.join();
   }
 
@@ -135,7 +138,7 @@ final class NodeProcess implements Launch {
 
   private void stop(Thread starter, int status) {
     try {
-      boolean serving = started && !closing;
+      boolean serving = started && !closing && !hasFailed();
       if (!started) {
         starter.interrupt();
         // It may never end, if it is the one that called System.exit.
@@ -153,7 +156,7 @@ final class NodeProcess implements Launch {
         joined.close();
         runSteps(lastSteps);
       }
-      ended.complete(status);
+      ended.complete(hasFailed() ? ExitCode.SOFTWARE : status);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
@@ -176,22 +179,39 @@ final class NodeProcess implements Launch {
     }
   }
 
-  private void stopAndWait() {
+  private void stopAndWait(Logs logs) {
     asked.complete(ExitCode.OK);
     ended.join();
+    logs.finish();
   }
 
+  private boolean hasFailed() {
+    ClusterNode joined = cluster;
+    return joined != null && joined.node().health().failure() != null;
+  }
+
+  /** Ends the process in time, even if the heap stays full. So it waits without allocating. */
   private void keepDeadline() {
+    Runtime runtime = Runtime.getRuntime();
+    while (!asked.isDone() && !hasFailed()) {
+      pause(POLL);
+    }
     try {
-      Thread.sleep(settings.timeout());
+      pause(settings.timeout());
       if (!ended.isDone()) {
         reportLate();
         ended.complete(ExitCode.SOFTWARE);
       }
-      Thread.sleep(SHUTDOWN_HOOKS_GRACE);
-      Runtime.getRuntime().halt(ExitCode.SOFTWARE);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+      pause(SHUTDOWN_HOOKS_GRACE);
+    } finally {
+      runtime.halt(ExitCode.SOFTWARE);
+    }
+  }
+
+  private static void pause(Duration length) {
+    long end = System.nanoTime() + length.toNanos();
+    while (end - System.nanoTime() > 0) {
+      LockSupport.parkNanos(end - System.nanoTime());
     }
   }
 

@@ -36,7 +36,7 @@ final class Epoch {
     this.local = local;
     this.outbox = outbox;
     this.counters = counters;
-    this.window = new Window(peer, outbox, local.settings.windowBytes(), counters);
+    this.window = new Window(peer, outbox, local.settings.windowBytes(), local.account, counters);
     this.sink = (subsystem, record) -> local.listeners.receive(peer, subsystem, record);
   }
 

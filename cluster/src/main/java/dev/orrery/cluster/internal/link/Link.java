@@ -52,7 +52,9 @@ final class Link {
     this.local = local;
     this.sinceNanos = local.awakeNanos;
     Runnable flush = this::flush;
-    this.outbox = new Outbox(id, local.settings.outboxBytes(), () -> local.loop.execute(flush));
+    this.outbox =
+        new Outbox(
+            id, local.settings.outboxBytes(), local.account, () -> local.loop.execute(flush));
   }
 
   void send(Parcel parcel) {
@@ -236,7 +238,8 @@ final class Link {
     counters.epochs.incrementAndGet();
     LOG.debug("Node {} is linked to {} in epoch {}", local.name, sender, epochNumber);
     if (id.name().equals(local.name)) {
-      LOG.warn(
+      local.listeners.logLimit.warn(
+          LOG,
           "Node {} has the same name as member {}. Give each its own orrery.node.name: the console"
               + " and a list of voters cannot tell them apart",
           local.name,
@@ -267,7 +270,8 @@ final class Link {
    */
   private void giveUp(Throwable cause) {
     end(LinkState.DOWN, "the link from " + local.name + " to " + id + " failed with " + cause);
-    LOG.error("Node {} ended its link to {}, and will make a new one", local.name, id, cause);
+    local.listeners.logLimit.error(
+        LOG, "Node {} ended its link to {}, and will make a new one", local.name, id, cause);
   }
 
   private void noteLeaving(Epoch current, Frame frame) {

@@ -4,6 +4,8 @@ import dev.orrery.Reason;
 import dev.orrery.cluster.internal.membership.Profile;
 import dev.orrery.cluster.internal.settings.LinkSettings;
 import dev.orrery.internal.address.NodeId;
+import dev.orrery.internal.limit.Budget;
+import dev.orrery.internal.limit.Health;
 import dev.orrery.internal.network.Capability;
 import dev.orrery.internal.network.Inbound;
 import dev.orrery.internal.network.Parcel;
@@ -57,6 +59,12 @@ public final class Links implements Executor {
   /** Names the listener of a subsystem, before the links are driven. */
   public void attach(Subsystem subsystem, LinkListener listener) {
     local.listeners.attach(subsystem, listener);
+  }
+
+  /** Names the node's budget and its record of failure, before the links are driven. */
+  public void attach(Budget budget, Health health) {
+    local.account = budget.of(Budget.Use.LINKS);
+    local.listeners.health = health;
   }
 
   /** Makes this node announce and use no capability, as 0.1.0, before the links are driven. */
@@ -183,14 +191,12 @@ public final class Links implements Executor {
    * reports what was on its way. This allocates nothing, since the heap may be full.
    */
   public void fail(Throwable cause) {
-    if (failure() == null) {
-      local.listeners.failure = cause;
-    }
+    local.listeners.health.fail(cause);
   }
 
-  /** Why the links cannot go on, if they cannot. Their node must then stop. */
+  /** Why the node has failed, here or on any other thread. Its links then end. */
   public @Nullable Throwable failure() {
-    return local.listeners.failure;
+    return local.listeners.health.failure();
   }
 
   /** One entry for each other member, linked or not. */

@@ -1,6 +1,8 @@
 package dev.orrery.cluster.internal.link;
 
 import dev.orrery.internal.address.NodeId;
+import dev.orrery.internal.limit.Health;
+import dev.orrery.internal.limit.LogLimit;
 import dev.orrery.internal.network.Inbound;
 import java.nio.ByteBuffer;
 import java.util.Map;
@@ -23,8 +25,10 @@ final class Listeners {
 
   final AtomicLong refusals = new AtomicLong();
 
-  /** An error that may have left a state machine half changed, so that none can be trusted. */
-  volatile @Nullable Throwable failure;
+  /** Fails at an error that may have left a state machine half changed. */
+  volatile Health health = new Health();
+
+  final LogLimit logLimit;
 
   private final Map<Integer, LinkListener> bySubsystem = new TreeMap<>();
   private final LongSupplier nanoClock;
@@ -35,6 +39,7 @@ final class Listeners {
   Listeners(LongSupplier nanoClock, String node) {
     this.nanoClock = nanoClock;
     this.node = node;
+    this.logLimit = new LogLimit(nanoClock);
   }
 
   void attach(Subsystem subsystem, LinkListener listener) {
@@ -56,7 +61,7 @@ final class Listeners {
       refused("a record from " + peer, e.toString());
     } catch (Error e) {
       if (subsystem != Subsystem.PARCELS) {
-        failure = e;
+        health.fail(e);
       }
       throw e;
     }
@@ -68,7 +73,7 @@ final class Listeners {
     } catch (RuntimeException e) {
       refused("a signal from " + peer, e.toString());
     } catch (Error e) {
-      failure = e;
+      health.fail(e);
       throw e;
     }
   }
@@ -78,9 +83,9 @@ final class Listeners {
       try {
         event.accept(listener);
       } catch (RuntimeException e) {
-        LOG.error("{} failed on node {}", listener.getClass().getSimpleName(), node, e);
+        logLimit.error(LOG, "{} failed on node {}", listener.getClass().getSimpleName(), node, e);
       } catch (Error e) {
-        failure = e;
+        health.fail(e);
         throw e;
       }
     }

@@ -1,6 +1,7 @@
 package dev.orrery.cluster.internal.link;
 
 import dev.orrery.cluster.internal.settings.LinkSettings;
+import dev.orrery.internal.limit.Budget;
 import dev.orrery.internal.network.Capability;
 import java.nio.ByteBuffer;
 import java.util.concurrent.Executor;
@@ -22,6 +23,7 @@ final class Local {
   /** Time, without this node's own pauses: they say nothing about a peer. */
   volatile long awakeNanos;
 
+  Budget.Account account = new Budget(Long.MAX_VALUE).of(Budget.Use.LINKS);
   long capabilities = Capability.all();
   volatile boolean leaving;
   boolean closing;

@@ -2,6 +2,7 @@ package dev.orrery.cluster.internal.link;
 
 import dev.orrery.Reason;
 import dev.orrery.internal.address.NodeId;
+import dev.orrery.internal.limit.Budget;
 import dev.orrery.internal.network.Parcel;
 import io.netty.util.internal.PlatformDependent;
 import java.util.Queue;
@@ -14,41 +15,56 @@ final class Outbox {
   /** Charged on top of each parcel's bytes, so that the bound also holds for tiny ones. */
   static final int PARCEL_OVERHEAD_BYTES = 64;
 
+  /** The node's budget is charged in steps of 64 KiB, so that few parcels touch it. */
+  private static final int STEP_SHIFT = 16;
+
+  /** Each link may queue this much whatever the budget, so a stalled one starves no other. */
+  private static final int ASSURED_BYTES = 256 * 1024;
+
   // JCTools' chunked array queue, as Netty ships it: no lock, and no node for each element.
   private final Queue<Parcel> queue = PlatformDependent.newMpscQueue();
   private final AtomicLong queuedBytes = new AtomicLong();
   private final AtomicBoolean readerAwake = new AtomicBoolean();
   private final NodeId peer;
   private final long limitBytes;
+  private final Budget.Account account;
   private final Runnable wakeReader;
   private volatile @Nullable String refusal;
   private volatile boolean retired;
 
-  Outbox(NodeId peer, long limitBytes, Runnable wakeReader) {
+  Outbox(NodeId peer, long limitBytes, Budget.Account account, Runnable wakeReader) {
     this.peer = peer;
     this.limitBytes = limitBytes;
+    this.account = account;
     this.wakeReader = wakeReader;
   }
 
   void offer(Parcel parcel) {
     int size = parcel.size();
+    long queued = queuedBytes.get();
     String refused = refusal;
     if (refused != null) {
       parcel.lost(Reason.UNREACHABLE, false, refused);
     } else if (size > Records.MAX_BYTES) {
       parcel.lost(Reason.TOO_LARGE, false, "it has " + size + " bytes, and the limit is 16 MiB");
-    } else if (queuedBytes.get() >= limitBytes && parcel.refusable()) {
+    } else if (queued >= limitBytes && parcel.refusable()) {
       parcel.lost(
           Reason.LINK_FULL,
           false,
           "the link to "
               + peer
               + " is full: use send and await it, or raise orrery.cluster.link.outbox");
+    } else if (queued >= ASSURED_BYTES && account.room() <= 0 && parcel.refusable()) {
+      parcel.lost(
+          Reason.LINK_FULL,
+          false,
+          "this node's links are full: use send and await it, or raise the heap or "
+              + Budget.SETTING);
     } else {
       queue.add(parcel);
       // After the add, as its fence: the queue publishes a new chunk without one, so the reads
       // below could pass it, and see a reader awake that then finds the queue empty.
-      queuedBytes.addAndGet(size + PARCEL_OVERHEAD_BYTES);
+      count(size + PARCEL_OVERHEAD_BYTES);
       if (retired) {
         // The reader's last look may have come before the add.
         discard();
@@ -64,7 +80,7 @@ final class Outbox {
   }
 
   void release(long bytes) {
-    queuedBytes.addAndGet(-bytes);
+    count(-bytes);
   }
 
   /** Asks to be woken for the next parcel. Until this is called, writers wake nobody. */
@@ -110,6 +126,14 @@ final class Outbox {
   void retire() {
     retired = true;
     discard();
+  }
+
+  private void count(long change) {
+    long after = queuedBytes.addAndGet(change);
+    long steps = (after >> STEP_SHIFT) - ((after - change) >> STEP_SHIFT);
+    if (steps != 0) {
+      account.take(steps << STEP_SHIFT);
+    }
   }
 
   private void wake() {

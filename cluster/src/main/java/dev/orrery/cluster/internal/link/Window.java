@@ -1,6 +1,7 @@
 package dev.orrery.cluster.internal.link;
 
 import dev.orrery.Reason;
+import dev.orrery.internal.limit.Budget;
 import dev.orrery.internal.network.Capability;
 import dev.orrery.internal.network.Parcel;
 import java.nio.ByteBuffer;
@@ -30,6 +31,7 @@ final class Window {
   private final Peer peer;
   private final Outbox outbox;
   private final long limitBytes;
+  private final Budget.Account account;
   private final Counters counters;
   private long acknowledged;
   private long bytes;
@@ -40,10 +42,11 @@ final class Window {
   /** What is left of the held parcel, if it goes in pieces. */
   private @Nullable ByteBuffer uncut;
 
-  Window(Peer peer, Outbox outbox, long limitBytes, Counters counters) {
+  Window(Peer peer, Outbox outbox, long limitBytes, Budget.Account account, Counters counters) {
     this.peer = peer;
     this.outbox = outbox;
     this.limitBytes = limitBytes;
+    this.account = account;
     this.counters = counters;
   }
 
@@ -162,6 +165,8 @@ final class Window {
   }
 
   private void resize(long newBytes) {
+    // Twice, since each parcel is kept beside its frame.
+    account.take(2 * (newBytes - bytes));
     bytes = newBytes;
     counters.unacknowledgedBytes.lazySet(newBytes);
   }

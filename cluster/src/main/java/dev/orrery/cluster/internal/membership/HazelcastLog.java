@@ -4,6 +4,7 @@ import com.hazelcast.logging.AbstractLogger;
 import com.hazelcast.logging.ILogger;
 import com.hazelcast.logging.LogEvent;
 import com.hazelcast.logging.LoggerFactorySupport;
+import dev.orrery.internal.limit.LogLimit;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.logging.Level;
@@ -34,6 +35,7 @@ public final class HazelcastLog extends LoggerFactorySupport {
     /** A refused node tries again every few seconds. */
     private final Set<String> said = ConcurrentHashMap.newKeySet();
 
+    private final LogLimit logLimit = new LogLimit(System::nanoTime);
     private final Logger log;
 
     Quiet(Logger log) {
@@ -48,7 +50,10 @@ public final class HazelcastLog extends LoggerFactorySupport {
     @Override
     public void log(Level level, @Nullable String message, @Nullable Throwable thrown) {
       if (level.equals(Level.SEVERE)) {
-        log.error(message, thrown);
+        String more = logLimit.admit(level);
+        if (more != null) {
+          log.error(message + more, thrown);
+        }
       } else if (level.equals(Level.WARNING)
           && message != null
           && isRefusedJoin(message)

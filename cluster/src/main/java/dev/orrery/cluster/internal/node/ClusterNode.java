@@ -106,6 +106,7 @@ public final class ClusterNode implements Cluster {
 
   /** Attaches the state machines that run on the links, before those are driven. */
   private void wire() {
+    links.attach(node.budget(), node.health());
     links.attach(Subsystem.INQUIRY, inquiries);
     links.attach(Subsystem.ROSTER, memberList);
     node.parts().placing.placeWith(placer);
@@ -182,9 +183,10 @@ public final class ClusterNode implements Cluster {
     return inquiries;
   }
 
-  /** Whether Hazelcast has shut down under this node, which only a restart mends. */
-  public boolean isBroken() {
-    return !links.isLeaving() && !fabric.isRunning();
+  /** Why this node has failed, which only a restart mends. */
+  public Optional<String> notAlive() {
+    return Optional.ofNullable(node.health().failure())
+        .map(cause -> "the node has failed: " + cause);
   }
 
   /** Adds a check for {@link #notReady}. It must not block. */
@@ -194,11 +196,11 @@ public final class ClusterNode implements Cluster {
 
   /** Why this node should get no traffic from outside, if there is a reason. */
   public Optional<String> notReady() {
+    if (node.health().failure() != null) {
+      return notAlive();
+    }
     if (links.isLeaving()) {
       return Optional.of("the node is leaving");
-    }
-    if (!fabric.isRunning()) {
-      return Optional.of("Hazelcast has shut down");
     }
     return objections.stream().flatMap(objection -> objection.get().stream()).findFirst();
   }
@@ -221,6 +223,10 @@ public final class ClusterNode implements Cluster {
   }
 
   private void awaitDrained() {
+    if (node.health().failure() != null) {
+      // Its links have ended, so the others take over when its leases run out.
+      return;
+    }
     await("hand over", drain(), placer.longestLeave().plus(settings.link().failureTimeout()));
   }
 

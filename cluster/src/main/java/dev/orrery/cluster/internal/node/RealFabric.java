@@ -66,6 +66,7 @@ record RealFabric(Membership membership, Bus bus, Optional<Arbiter> arbiter) imp
     LocalNode node =
         LocalNode.clustered(config, membership.self().id(), machine(), bus.vertx(), directory);
     directory.attach(node.inbound());
+    bus.watch(node.health());
     return node;
   }
 

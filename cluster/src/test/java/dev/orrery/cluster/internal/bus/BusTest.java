@@ -23,6 +23,7 @@ import io.vertx.core.internal.VertxInternal;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -58,7 +59,8 @@ class BusTest {
             Membership.join(
                 new NodeId("a", 1),
                 settings.advertisedBus().orPort(port.address().getPort()),
-                settings);
+                settings,
+                Optional.empty());
         Bus bus = Bus.start(membership, port, settings, new VertxOptions())) {
       Endpoint dead = new Endpoint("127.0.0.1", TestCluster.freePort());
       Profile gone = new Profile(new NodeId("b", 2), dead, dead, Set.of());

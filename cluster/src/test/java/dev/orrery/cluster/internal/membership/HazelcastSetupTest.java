@@ -57,7 +57,8 @@ class HazelcastSetupTest {
   @ParameterizedTest
   @ValueSource(classes = {HeapData.class, Packet.class, JsonObject.class, Foreign.class})
   void compactBuildsNoClassByReflection(Class<?> type) {
-    Config config = HazelcastSetup.of(ClusterSettings.from(ConfigFactory.defaultReference()));
+    Config config =
+        HazelcastSetup.of(ClusterSettings.from(ConfigFactory.defaultReference()), Optional.empty());
     ReflectiveClassFilter filter =
         new ReflectiveClassFilter(
             config.getSerializationConfig().getCompactSerializationConfig(),
