@@ -1,4 +1,4 @@
-# Three nodes of the example application:
+# Three nodes of the example application, with a PostgreSQL as their arbiter:
 #   docker compose -f deploy/compose.yaml up --build
 #   curl localhost:8081/nodes
 name: orrery
@@ -11,17 +11,29 @@ x-node: &node
   cap_drop: [ALL]
   mem_limit: 768m
   stop_grace_period: 30s
+  depends_on:
+    postgres: {condition: service_healthy}
 
 x-settings: &settings
-  ORRERY_SEEDS: a:5701,b:5701,c:5701
-  ORRERY_VOTERS: a,b,c
+  ORRERY_ARBITER: jdbc:postgresql://postgres/orrery
+  ORRERY_ARBITER_USER: orrery
+  ORRERY_ARBITER_PASSWORD: &password ${POSTGRES_PASSWORD:-example}
   ORRERY_PORT: "5701"
   ORRERY_BUS_PORT: "5702"
-  # The cluster's ports are open only to this project's network.
+  # The cluster's ports, like the database's, are open only to this project's network.
   ORRERY_ALLOW_PLAINTEXT: "true"
   HTTP_HOST: 0.0.0.0
 
 services:
+  postgres:
+    image: postgres:17
+    environment: {POSTGRES_USER: orrery, POSTGRES_PASSWORD: *password}
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    healthcheck:
+      # Over TCP, since the server that makes the database listens only on a socket.
+      test: [CMD, pg_isready, -h, 127.0.0.1, -U, orrery]
+      interval: 1s
+      retries: 60
   a:
     <<: *node
     build: {context: .., dockerfile: deploy/Dockerfile}
@@ -35,3 +47,6 @@ services:
     <<: *node
     environment: {<<: *settings, ORRERY_NODE_NAME: c, ORRERY_HOST: c}
     ports: ["127.0.0.1:8083:8080"]
+
+volumes:
+  postgres:

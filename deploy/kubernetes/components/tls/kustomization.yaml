@@ -2,4 +2,5 @@
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 patches:
-  - path: statefulset.yaml
+  - path: pod.yaml
+    target: {kind: Deployment|StatefulSet, name: orrery}

@@ -1,4 +1,4 @@
-# Keeps a majority of the three voters through a drain of the hosts.
+# Keeps a majority of the voters through a drain of the hosts.
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata:
