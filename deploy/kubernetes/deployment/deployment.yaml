@@ -88,6 +88,6 @@ spec:
             - {name: tmp, mountPath: /tmp}
       volumes:
         - name: settings
-          configMap: {name: orrery}
+          configMap: {name: orrery-settings}
         - name: tmp
           emptyDir: {sizeLimit: 256Mi}

@@ -6,7 +6,8 @@ resources:
   - deployment.yaml
   - rbac.yaml
   - autoscaler.yaml
-# The ConfigMap's name carries a hash, so a change of settings rolls the pods.
+# The ConfigMap's name carries a hash, so a change of settings rolls the pods. It must not be the
+# Lease's name, or kustomize would add the hash in the Role too.
 configMapGenerator:
-  - name: orrery
+  - name: orrery-settings
     files: [orrery.conf]

@@ -1,6 +1,6 @@
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: {{ include "orrery.name" . }}
+  name: {{ .Release.Name }}-settings
 data:
   orrery.conf: {{ include "orrery.conf" . | quote }}

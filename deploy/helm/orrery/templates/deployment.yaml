@@ -112,6 +112,6 @@ spec:
           secret: {secretName: {{ .Release.Name }}-tls, defaultMode: 288}
         {{- end }}
         - name: settings
-          configMap: {name: {{ include "orrery.name" . }}}
+          configMap: {name: {{ .Release.Name }}-settings}
         - name: tmp
           emptyDir: {sizeLimit: 256Mi}
