@@ -34,12 +34,7 @@ record Connector(String name, boolean pooled, Source source) {
       // Behind PgBouncer, the next statement may meet another session.
       properties.setProperty("prepareThreshold", "0");
     }
-    if (!database.user().isEmpty()) {
-      properties.setProperty("user", database.user());
-    }
-    if (!database.password().isEmpty()) {
-      properties.setProperty("password", database.password());
-    }
+    properties.putAll(database.properties());
     return new Connector(
         "at " + database, false, () -> database.driver().connect(database.url(), properties));
   }

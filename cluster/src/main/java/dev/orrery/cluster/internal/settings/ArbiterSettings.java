@@ -3,19 +3,25 @@ package dev.orrery.cluster.internal.settings;
 import static dev.orrery.cluster.internal.settings.LinkSettings.bad;
 
 import com.typesafe.config.Config;
+import dev.orrery.internal.settings.Secrets;
 import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.regex.Pattern;
 
 /** Where the arbiter is. No {@code toString} here shows a password. */
 public sealed interface ArbiterSettings {
   String PATH = "orrery.cluster.arbiter";
 
-  /** A table in PostgreSQL or SQLite. An empty user or password is left to the URL. */
-  record Database(Driver driver, String url, String user, String password)
-      implements ArbiterSettings {
+  /**
+   * A table in PostgreSQL or SQLite.
+   *
+   * @param properties for the driver: the credentials, and the parameters of PostgreSQL's URL
+   */
+  record Database(Driver driver, String url, Properties properties) implements ArbiterSettings {
     public boolean isPostgres() {
       return url.startsWith("jdbc:postgresql:");
     }
@@ -38,12 +44,12 @@ public sealed interface ArbiterSettings {
    * @throws com.typesafe.config.ConfigException naming the setting that is wrong
    */
   static Optional<ArbiterSettings> from(Config config) {
-    String value = config.getString(PATH).strip();
+    String value = config.getString(PATH);
     if (value.isEmpty()) {
       return Optional.empty();
     }
     refuseVoters(config);
-    return Optional.of(value.equals("kubernetes") ? kubernetes(config) : database(config, value));
+    return Optional.of(value.equals("kubernetes") ? kubernetes(config) : database(config));
   }
 
   /** Throws if the config lists voters, as one for a node with an arbiter must not. */
@@ -65,16 +71,18 @@ public sealed interface ArbiterSettings {
     return new Kubernetes();
   }
 
-  private static Database database(Config config, String url) {
+  private static Database database(Config config) {
+    Properties properties = new Properties();
+    for (String credential : List.of("user", "password")) {
+      String given = config.getString(PATH + "-" + credential);
+      if (!given.isEmpty()) {
+        properties.setProperty(credential, given);
+      }
+    }
+    String url = Secrets.jdbcUrl(config, PATH, properties);
     Driver driver;
     if (url.startsWith("jdbc:sqlite:")) {
       driver = driver(config, url, "jdbc:sqlite:FILE", "org.xerial:sqlite-jdbc");
-    } else if (url.matches("jdbc:postgresql://[^/?]*@.*")) {
-      // The driver would take all that for a host's name, and print it.
-      throw bad(
-          config,
-          PATH,
-          "JDBC has no USER:PASSWORD@; set %s-user and %s-password".formatted(PATH, PATH));
     } else if (url.startsWith("jdbc:postgresql:")) {
       driver = driver(config, url, "jdbc:postgresql://HOST/DATABASE", "org.postgresql:postgresql");
     } else {
@@ -83,8 +91,7 @@ public sealed interface ArbiterSettings {
           PATH,
           "must be \"jdbc:postgresql://HOST/DATABASE\", \"jdbc:sqlite:FILE\" or \"kubernetes\"");
     }
-    return new Database(
-        driver, url, config.getString(PATH + "-user"), config.getString(PATH + "-password"));
+    return new Database(driver, url, properties);
   }
 
   private static Driver driver(Config config, String url, String form, String artifact) {

@@ -51,7 +51,7 @@ class JoiningByArbiterTest {
     Map.of(
             config("postgres://ada:hunter2@db/shop", ""), "must be \"jdbc:postgresql://",
             config("Kubernetes", ""), "or \"kubernetes\"",
-            config("jdbc:postgresql://ada:hunter2@db/shop", ""), "arbiter-password",
+            config("jdbc:postgresql://ada:hunter2@db/shop", ""), "must give credentials as",
             config("jdbc:postgresql://db:port/shop?password=hunter2", ""), "cannot read this URL",
             config(url(), "cluster.voters = [a]"), "either this or orrery.cluster.arbiter",
             config("kubernetes", "cluster.name = \"../My Shop\""), "names the arbiter's Lease")
