@@ -72,6 +72,14 @@ final class EventLoops extends MultiThreadIoEventLoopGroup {
 
   /** No proxy, because Vert.x tells by the class whether a transport is native. */
   private static final class Nio extends NioTransport {
+    /** Fails on Netty 4.1 before Vert.x has started a thread that nobody could end. */
+    private final IoHandlerFactory io = super.ioHandlerFactory();
+
+    @Override
+    public IoHandlerFactory ioHandlerFactory() {
+      return io;
+    }
+
     @Override
     public EventLoopGroup eventLoopGroup(int type, int size, ThreadFactory threads, int ioRatio) {
       return group(this, type, size, threads);
