@@ -68,7 +68,7 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyFivePackagesArePublic() {
+  void onlySixPackagesArePublic() {
     classes()
         .that()
         .resideOutsideOfPackage("..internal..")
@@ -78,7 +78,8 @@ class ArchitectureTest {
             "dev.orrery.net",
             "dev.orrery.durable",
             "dev.orrery.testkit",
-            "dev.orrery.cluster")
+            "dev.orrery.cluster",
+            "dev.orrery.cluster.testkit")
         .check(CLASSES);
   }
 

@@ -40,7 +40,8 @@ public final class Journal implements AutoCloseable {
 
   static {
     Journals.openWith(
-        (config, environment) -> new Journal(new Database.AtUrl(config), config, environment));
+        (config, source, environment) ->
+            new Journal(new Database.Supplied(source), config, environment));
   }
 
   private final Store store;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.Reason;
 import dev.orrery.Reply;
+import dev.orrery.internal.dispatch.Machine;
 import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.dispatch.Wait;
 import dev.orrery.internal.timer.Timers;
@@ -111,12 +112,13 @@ final class Calls {
    */
   private static void awaitOutside(Call<?> call, Duration timeout) {
     Thread thread = Thread.currentThread();
-    call.whenDone(() -> LockSupport.unpark(thread));
+    Machine machine = call.post().activity().machine();
+    call.whenDone(() -> machine.unpark(thread));
     boolean manualTime = call.post().activity().isCounting();
     long deadline = System.nanoTime() + Timers.nanos(timeout);
     while (!call.isDone() && !thread.isInterrupted()) {
       if (!manualTime) {
-        LockSupport.park(call);
+        machine.park(call, Machine.FOREVER);
       } else if (deadline - System.nanoTime() > 0) {
         LockSupport.parkNanos(call, deadline - System.nanoTime());
       } else {

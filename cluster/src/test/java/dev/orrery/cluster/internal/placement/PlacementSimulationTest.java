@@ -8,15 +8,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.Hosting;
-import dev.orrery.cluster.simulation.SimNode;
-import dev.orrery.cluster.simulation.Simulation;
+import dev.orrery.cluster.internal.simulation.SimMember;
+import dev.orrery.cluster.internal.simulation.Simulation;
+import dev.orrery.cluster.internal.simulation.Trial;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -30,7 +30,7 @@ class PlacementSimulationTest {
 
   private static final String THREE_VOTERS = "orrery.cluster.voters = [n0, n1, n2]\n";
   private static final Config DEFAULTS =
-      Simulation.config(THREE_VOTERS + "orrery.node.names.wait = 30s");
+      Trial.config(THREE_VOTERS + "orrery.node.names.wait = 30s");
 
   /** Most faults outlast this lease. */
   private static final String SHORT_LEASE = "orrery.cluster.placement.lease = 2s\n";
@@ -39,27 +39,22 @@ class PlacementSimulationTest {
   void noFaultMakesTwoHoldersAndEveryUnitIsHeldAgainAfterwards() {
     List<Config> configs =
         List.of(
-            Simulation.config(SHORT_LEASE + THREE_VOTERS),
-            Simulation.config(THREE_VOTERS + "orrery.cluster.placement.lease = 5s"),
-            Simulation.config(SHORT_LEASE + "orrery.cluster.voters = [n0]"),
-            Simulation.config(SHORT_LEASE + "orrery.cluster.voters = [n0, n1, n2, n3, n4]"));
-    Simulation.seeds(40)
-        .forEach(
-            seed ->
-                new Simulation(seed, configs.get(Math.floorMod(seed, 4)), new Tenancy())
-                    .drift(DRIFT)
-                    .run(3 + Math.floorMod(seed, 5), ofSeconds(40)));
+            Trial.config(SHORT_LEASE + THREE_VOTERS),
+            Trial.config(THREE_VOTERS + "orrery.cluster.placement.lease = 5s"),
+            Trial.config(SHORT_LEASE + "orrery.cluster.voters = [n0]"),
+            Trial.config(SHORT_LEASE + "orrery.cluster.voters = [n0, n1, n2, n3, n4]"));
+    Trial.seeds(
+        40,
+        seed ->
+            drifting(seed, configs.get(Math.floorMod(seed, 4)), DRIFT)
+                .run(3 + Math.floorMod(seed, 5), ofSeconds(40)));
   }
 
   @Test
   void clocksThatDriftPastTheMarginAreCaught() {
-    Config config = Simulation.config(SHORT_LEASE + THREE_VOTERS);
+    Config config = Trial.config(SHORT_LEASE + THREE_VOTERS);
     assertThatThrownBy(
-            () -> {
-              for (long seed = 1; seed <= 100; seed++) {
-                new Simulation(seed, config, new Tenancy()).drift(0.7).run(5, ofSeconds(40));
-              }
-            })
+            () -> Trial.seeds(100, seed -> drifting(seed, config, 0.7).run(5, ofSeconds(40))))
         .hasMessageContaining("two holders of a lease");
   }
 
@@ -68,13 +63,13 @@ class PlacementSimulationTest {
     withThreeNodes(
         8,
         (simulation, tenancy) -> {
-          Map<String, SimNode> before = tenancy.holders();
-          List<SimNode> added = new ArrayList<>();
+          Map<String, SimMember> before = tenancy.holders();
+          List<SimMember> added = new ArrayList<>();
           for (int i = 3; i < 7; i++) {
-            added.add(simulation.start("n" + i));
-            simulation.time().run(simulation.time().upTo(ofSeconds(2)));
+            added.add(simulation.add(ConfigFactory.empty()));
+            simulation.advance(simulation.time().upTo(ofSeconds(2)));
           }
-          simulation.time().run(ofSeconds(4));
+          simulation.advance(ofSeconds(4));
           assertThat(tenancy.holders()).hasSize(UNITS).isNotEqualTo(before);
           assertThat(tenancy.terms).filteredOn(term -> term.unit().equals(SINGLETON)).hasSize(1);
           tenancy
@@ -83,9 +78,9 @@ class PlacementSimulationTest {
                   (unit, node) ->
                       assertThat(node == before.get(unit) || added.contains(node)).isTrue());
 
-          for (SimNode node : added) {
-            node.execute(node::leave);
-            simulation.time().run(simulation.time().upTo(ofMillis(200)));
+          for (SimMember node : added) {
+            node.leave();
+            simulation.advance(simulation.time().upTo(ofMillis(200)));
           }
           assertNothingLost(simulation, tenancy);
           assertThat(simulation.living()).hasSize(3);
@@ -98,15 +93,15 @@ class PlacementSimulationTest {
     withThreeNodes(
         4,
         (simulation, tenancy) -> {
-          for (SimNode old : simulation.living()) {
-            old.execute(old::leave);
-            simulation.time().run(ofSeconds(2));
+          for (SimMember old : simulation.living()) {
+            old.leave();
+            simulation.advance(ofSeconds(2));
             assertThat(old.isAlive()).isFalse();
-            ClusterPlacer fresh = tenancy.placers.get(simulation.start(old.profile().name()));
-            simulation.time().run(ofSeconds(8));
-            assertThat(fresh.notReady()).isPresent();
-            simulation.time().run(ofMillis(1500));
-            assertThat(fresh.notReady()).isEmpty();
+            SimMember fresh = simulation.restart(old.index());
+            simulation.advance(ofSeconds(8));
+            assertThat(fresh.cluster().notReady()).isPresent();
+            simulation.advance(ofMillis(1500));
+            assertThat(fresh.cluster().notReady()).isEmpty();
           }
           assertNothingLost(simulation, tenancy);
         });
@@ -117,16 +112,16 @@ class PlacementSimulationTest {
     withThreeNodes(
         20,
         (simulation, tenancy) -> {
-          simulation.time().run(simulation.time().upTo(ofSeconds(2)));
-          SimNode victim = tenancy.holders().get(SINGLETON);
+          simulation.advance(simulation.time().upTo(ofSeconds(2)));
+          SimMember victim = tenancy.holders().get(SINGLETON);
           if (simulation.time().chance(0.5)) {
             victim.crash();
           } else {
-            victim.pause(ofSeconds(16));
+            victim.machine().freeze(ofSeconds(16));
           }
-          simulation.time().run(ofSeconds(12));
+          simulation.advance(ofSeconds(12));
           assertThat(tenancy.holders()).hasSize(UNITS).doesNotContainValue(victim);
-          simulation.time().run(ofSeconds(10));
+          simulation.advance(ofSeconds(10));
           assertThat(tenancy.holders().get(SINGLETON)).isNotEqualTo(victim);
         });
   }
@@ -136,20 +131,17 @@ class PlacementSimulationTest {
     withThreeNodes(
         5,
         (simulation, tenancy) -> {
-          SimNode alone = simulation.living().getFirst();
-          for (SimNode other : simulation.living().subList(1, 3)) {
-            simulation.wires().cut(alone, other, ofSeconds(20));
-            simulation.wires().cut(other, alone, ofSeconds(20));
-          }
-          simulation.time().run(ofSeconds(15));
+          SimMember alone = simulation.living().getFirst();
+          simulation.wires().partition(List.of(alone.index()), ofSeconds(20));
+          simulation.advance(ofSeconds(15));
           assertThat(tenancy.holders()).hasSize(UNITS).doesNotContainValue(alone);
-          PlacementView view = tenancy.placers.get(alone).view();
+          PlacementView view = alone.cluster().placement();
           assertThat(view.units()).allMatch(unit -> unit.state() == UnitState.VACANT);
           assertThat(view.problems()).singleElement().asString().contains("missing are [n1, n2]");
 
-          simulation.time().run(ofSeconds(12));
+          simulation.advance(ofSeconds(12));
           assertThat(tenancy.holders()).hasSize(UNITS).containsValue(alone);
-          assertThat(tenancy.placers.get(alone).problems()).isEmpty();
+          assertThat(problems(alone)).isEmpty();
         });
   }
 
@@ -159,14 +151,14 @@ class PlacementSimulationTest {
         5,
         (simulation, tenancy) -> {
           tenancy.hostings = node -> Hosting.anywhere().shards(5);
-          SimNode odd = simulation.start("n3");
-          simulation.time().run(ofSeconds(4));
+          SimMember odd = simulation.add(ConfigFactory.empty());
+          simulation.advance(ofSeconds(4));
           assertThat(tenancy.holders()).containsOnlyKeys(SINGLETON);
-          assertThat(tenancy.placers.get(odd).problems().getFirst()).contains("into 5 shards");
-          assertThat(tenancy.placers.values()).allMatch(placer -> placer.problems().size() == 1);
+          assertThat(problems(odd).getFirst()).contains("into 5 shards");
+          assertThat(simulation.living()).allMatch(member -> problems(member).size() == 1);
 
           odd.crash();
-          tenancy.unhandled.removeIf(m -> m.sender() == odd.profile().id().incarnation());
+          tenancy.unhandled.removeIf(m -> m.sender() == odd.id().incarnation());
           assertNothingLost(simulation, tenancy);
           assertThat(tenancy.holders()).hasSize(UNITS);
         });
@@ -175,22 +167,23 @@ class PlacementSimulationTest {
   @Test
   void messagesThatWaitFollowANewNumberOfShardsInOrder() {
     Tenancy tenancy = new Tenancy();
-    Simulation simulation = new Simulation(1, DEFAULTS, tenancy);
-    simulation.run(
+    Simulation simulation = new Trial(1, DEFAULTS, tenancy).simulation();
+    Trial.quietly(
         () -> {
           tenancy.hostings = node -> Hosting.anywhere().role("absent");
-          List<SimNode> voters = start(simulation, 3);
+          List<SimMember> voters = simulation.start(3).living();
           for (int shards : new int[] {8, 5, 13}) {
             tenancy.hostings = node -> Hosting.anywhere().shards(shards);
-            SimNode host = simulation.start("host" + shards);
-            simulation.time().run(ofSeconds(12));
+            SimMember host = simulation.add(ConfigFactory.empty());
+            simulation.advance(ofSeconds(12));
             assertThat(tenancy.holders()).hasSize(shards + 1).doesNotContainValue(voters.get(0));
             if (shards != 13) {
-              host.execute(host::leave);
-              simulation.time().run(ofSeconds(2));
+              host.leave();
+              simulation.advance(ofSeconds(2));
             }
           }
           assertNothingLost(simulation, tenancy);
+          simulation.close();
         });
   }
 
@@ -200,46 +193,47 @@ class PlacementSimulationTest {
         5,
         (simulation, tenancy) -> {
           Config other = ConfigFactory.parseString("orrery.cluster.voters = [n0, n1, n3]");
-          tenancy.configs = node -> other.withFallback(node.config());
-          SimNode odd = simulation.start("n3");
-          simulation.time().run(ofSeconds(4));
+          SimMember odd = simulation.add(other);
+          simulation.advance(ofSeconds(4));
           assertThat(tenancy.holders()).isEmpty();
-          assertThat(tenancy.placers.values())
-              .allMatch(placer -> placer.problems().getFirst().contains("[n0, n1, n3]"));
+          assertThat(simulation.living())
+              .allMatch(member -> problems(member).getFirst().contains("[n0, n1, n3]"));
 
           odd.crash();
-          simulation.time().run(ofSeconds(4));
+          simulation.advance(ofSeconds(4));
           assertThat(tenancy.holders()).hasSize(UNITS);
         });
   }
 
   /** Runs the script on three voters under load, once they hold every unit. */
   private static void withThreeNodes(int seeds, BiConsumer<Simulation, Tenancy> script) {
-    Simulation.seeds(seeds)
-        .forEach(
-            seed -> {
-              Tenancy tenancy = new Tenancy();
-              Simulation simulation = new Simulation(seed, DEFAULTS, tenancy).drift(DRIFT);
-              simulation.run(
-                  () -> {
-                    start(simulation, 3);
-                    simulation.time().run(ofSeconds(11));
-                    assertThat(tenancy.holders()).hasSize(UNITS);
-                    script.accept(simulation, tenancy);
-                    tenancy.assertSafe();
-                  });
-            });
+    Trial.seeds(
+        seeds,
+        seed -> {
+          Tenancy tenancy = new Tenancy();
+          try (Simulation simulation = new Trial(seed, DEFAULTS, tenancy).simulation()) {
+            simulation.drift(DRIFT).start(3);
+            assertThat(tenancy.holders()).hasSize(UNITS);
+            script.accept(simulation, tenancy);
+            tenancy.assertSafe();
+          }
+        });
   }
 
-  private static List<SimNode> start(Simulation simulation, int size) {
-    simulation.load(true);
-    return IntStream.range(0, size).mapToObj(i -> simulation.start("n" + i)).toList();
+  private static Trial drifting(long seed, Config config, double drift) {
+    Trial trial = new Trial(seed, config, new Tenancy());
+    trial.simulation().drift(drift);
+    return trial;
+  }
+
+  private static List<String> problems(SimMember member) {
+    return member.cluster().placement().problems();
   }
 
   private static void assertNothingLost(Simulation simulation, Tenancy tenancy) {
-    simulation.time().run(ofSeconds(2));
-    simulation.load(false);
-    simulation.time().run(Duration.ofSeconds(4));
+    simulation.advance(ofSeconds(2));
+    tenancy.sending = false;
+    simulation.advance(Duration.ofSeconds(4));
     tenancy.assertSafe();
     assertThat(tenancy.deadLetters).isEmpty();
     assertThat(tenancy.unhandled).isEmpty();

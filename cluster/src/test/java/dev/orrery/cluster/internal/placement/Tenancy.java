@@ -2,7 +2,6 @@ package dev.orrery.cluster.internal.placement;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.typesafe.config.Config;
 import dev.orrery.DeadLetter;
 import dev.orrery.Handle;
 import dev.orrery.Hosting;
@@ -11,20 +10,18 @@ import dev.orrery.Node;
 import dev.orrery.Service;
 import dev.orrery.ServiceContext;
 import dev.orrery.Spec;
-import dev.orrery.cluster.internal.settings.ClusterSettings;
-import dev.orrery.cluster.simulation.Scenario;
-import dev.orrery.cluster.simulation.SimNode;
-import dev.orrery.cluster.simulation.Simulation;
+import dev.orrery.cluster.internal.simulation.Scenario;
+import dev.orrery.cluster.internal.simulation.SimMember;
+import dev.orrery.cluster.internal.simulation.Simulation;
 import dev.orrery.internal.entity.Hosted;
+import dev.orrery.internal.entity.Placer;
 import dev.orrery.internal.entity.Running;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -42,17 +39,16 @@ final class Tenancy implements Scenario {
   record Numbered(long sender, String to, long number) {}
 
   /** One win of a lease. */
-  record Term(String unit, SimNode holder, long atNanos, BooleanSupplier leased) {}
+  record Term(String unit, SimMember holder, long atNanos, BooleanSupplier leased) {}
 
   final List<Term> terms = new ArrayList<>();
   final List<DeadLetter> deadLetters = new ArrayList<>();
   final Set<Numbered> unhandled = new HashSet<>();
-  final Map<SimNode, ClusterPlacer> placers = new LinkedHashMap<>();
 
-  /** Lets a test give some node other settings or another {@link Hosting}. */
-  Function<SimNode, Hosting> hostings = node -> Hosting.anywhere().shards(SHARDS);
+  /** Lets a test give some node another {@link Hosting}. */
+  Function<SimMember, Hosting> hostings = node -> Hosting.anywhere().shards(SHARDS);
 
-  Function<SimNode, Config> configs = SimNode::config;
+  boolean sending = true;
 
   private final List<String> broken = new ArrayList<>();
   private final Map<String, Term> latestTerm = new HashMap<>();
@@ -62,15 +58,8 @@ final class Tenancy implements Scenario {
   private long healedAt;
 
   @Override
-  public void started(SimNode sim) {
-    ClusterPlacer placer =
-        new ClusterPlacer(
-            configs.apply(sim),
-            ClusterSettings.from(sim.config()),
-            sim.links(),
-            new Random(sim.time().random().nextLong()));
-    placers.put(sim, placer);
-    sim.beforeLeaving(placer::leave);
+  public void started(SimMember sim) {
+    Placer placer = sim.cluster().placer();
     sim.node()
         .parts()
         .placing
@@ -83,10 +72,10 @@ final class Tenancy implements Scenario {
   }
 
   @Override
-  public void step(SimNode sim) {
+  public void step(SimMember sim) {
     // An application stops sending before it closes its node.
-    if (!sim.links().isLeaving()) {
-      int id = sim.time().random().nextInt(IDS + 3);
+    if (sending && !sim.links().isLeaving()) {
+      int id = sim.simulation().time().random().nextInt(IDS + 3);
       send(sim, id < IDS ? "cart " + id : AUDITOR.name());
     }
   }
@@ -95,7 +84,7 @@ final class Tenancy implements Scenario {
   @Override
   public void healed(Simulation simulation) {
     healedAt = sent;
-    for (SimNode sim : simulation.living()) {
+    for (SimMember sim : simulation.living()) {
       send(sim, AUDITOR.name());
       for (int id = 0; id < IDS; id++) {
         send(sim, "cart " + id);
@@ -115,8 +104,8 @@ final class Tenancy implements Scenario {
   }
 
   /** The living node that has a valid lease on each unit. */
-  Map<String, SimNode> holders() {
-    Map<String, SimNode> holders = new HashMap<>();
+  Map<String, SimMember> holders() {
+    Map<String, SimMember> holders = new HashMap<>();
     latestTerm.values().stream()
         .filter(term -> term.holder().isAlive() && term.leased().getAsBoolean())
         .forEach(term -> holders.put(term.unit(), term.holder()));
@@ -127,11 +116,11 @@ final class Tenancy implements Scenario {
     return sent;
   }
 
-  private void send(SimNode sim, String to) {
+  private void send(SimMember sim, String to) {
     Node node = sim.node();
     Handle<Numbered> handle =
         to.equals(AUDITOR.name()) ? node.lookup(AUDITOR) : node.entities(CARTS).get(to);
-    Numbered message = new Numbered(sim.profile().id().incarnation(), to, ++sent);
+    Numbered message = new Numbered(sim.id().incarnation(), to, ++sent);
     unhandled.add(message);
     handle.tell(message);
   }
@@ -167,10 +156,10 @@ final class Tenancy implements Scenario {
   }
 
   private final class Watched implements Hosted {
-    private final SimNode sim;
+    private final SimMember sim;
     private final Hosted hosted;
 
-    Watched(SimNode sim, Hosted hosted) {
+    Watched(SimMember sim, Hosted hosted) {
       this.sim = sim;
       this.hosted = hosted;
     }
@@ -188,7 +177,7 @@ final class Tenancy implements Scenario {
     /** A lease never comes back once it has ended, so this is the only moment of an overlap. */
     @Override
     public Running start(int shard, BooleanSupplier leased, Runnable stopped) {
-      Term term = new Term(name() + "/" + shard, sim, sim.time().nowNanos(), leased);
+      Term term = new Term(name() + "/" + shard, sim, sim.simulation().time().nowNanos(), leased);
       terms.add(term);
       Term before = latestTerm.put(term.unit(), term);
       if (before != null) {

@@ -1,4 +1,4 @@
-package dev.orrery.cluster.simulation;
+package dev.orrery.cluster.internal.simulation;
 
 import dev.orrery.internal.address.Listing;
 import dev.orrery.internal.address.NodeId;
@@ -8,44 +8,44 @@ import dev.orrery.internal.network.Network;
 import dev.orrery.internal.network.Parcel;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
 /** Sits between a runtime and its directory, and notes the listings that pass each way. */
-final class ListingTap implements Network {
-  final Set<Listing> own = new HashSet<>();
-  final Set<Listing> learned = new HashSet<>();
+public final class ListingTap {
+  public final Set<Listing> own = new LinkedHashSet<>();
+  public final Set<Listing> learned = new LinkedHashSet<>();
 
   /** Listings that were announced while known, or withdrawn while not. */
-  final List<Listing> outOfTurn = new ArrayList<>();
+  public final List<Listing> outOfTurn = new ArrayList<>();
 
-  private final Network directory;
+  ListingTap() {}
 
-  ListingTap(Network directory) {
-    this.directory = directory;
-  }
+  Network around(Network directory) {
+    return new Network() {
+      @Override
+      public void send(NodeId peer, Parcel parcel) {
+        directory.send(peer, parcel);
+      }
 
-  @Override
-  public void send(NodeId peer, Parcel parcel) {
-    directory.send(peer, parcel);
-  }
+      @Override
+      public boolean has(NodeId peer, Capability capability) {
+        return directory.has(peer, capability);
+      }
 
-  @Override
-  public boolean has(NodeId peer, Capability capability) {
-    return directory.has(peer, capability);
-  }
+      @Override
+      public void announce(Listing listing) {
+        own.add(listing);
+        directory.announce(listing);
+      }
 
-  @Override
-  public void announce(Listing listing) {
-    own.add(listing);
-    directory.announce(listing);
-  }
-
-  @Override
-  public void withdraw(Listing listing) {
-    own.remove(listing);
-    directory.withdraw(listing);
+      @Override
+      public void withdraw(Listing listing) {
+        own.remove(listing);
+        directory.withdraw(listing);
+      }
+    };
   }
 
   Inbound around(Inbound runtime) {

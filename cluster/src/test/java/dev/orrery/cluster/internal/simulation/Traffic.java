@@ -1,4 +1,4 @@
-package dev.orrery.cluster.simulation;
+package dev.orrery.cluster.internal.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -20,7 +20,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Numbered messages, calls, watches and names between all nodes, held against a {@link Ledger}. */
+/**
+ * Numbered messages, calls, watches and names between all nodes, held against a {@link
+ * TrafficLedger}.
+ */
 public final class Traffic implements Scenario {
   private static final int LARGE_BYTES = 150_000;
   private static final int FRAME_BYTES = 66_000;
@@ -41,20 +44,20 @@ public final class Traffic implements Scenario {
     record Die() implements Post {}
   }
 
-  private record Route(SimNode to, Handle<Post> handle) {}
+  private record Route(SimMember to, Handle<Post> handle) {}
 
-  private final Ledger ledger = new Ledger();
-  private final List<SimNode> processes = new ArrayList<>();
-  private final Map<SimNode, Handle<Post>> sinks = new HashMap<>();
-  private final Map<SimNode, List<Route>> routes = new HashMap<>();
-  private final List<Ledger.Wait> watches = new ArrayList<>();
+  private final TrafficLedger ledger = new TrafficLedger();
+  private final List<SimMember> processes = new ArrayList<>();
+  private final Map<SimMember, Handle<Post>> sinks = new HashMap<>();
+  private final Map<SimMember, List<Route>> routes = new HashMap<>();
+  private final List<TrafficLedger.Wait> watches = new ArrayList<>();
   private LinkSettings bounds;
   private int names;
 
   @Override
-  public void started(SimNode node) {
+  public void started(SimMember node) {
     processes.add(node);
-    bounds = LinkSettings.from(node.config());
+    bounds = LinkSettings.from(node.node().config());
     routes.put(node, new ArrayList<>());
     node.node()
         .onDeadLetter(
@@ -67,14 +70,14 @@ public final class Traffic implements Scenario {
   }
 
   @Override
-  public void step(SimNode node) {
-    Timeline time = node.time();
+  public void step(SimMember node) {
+    Timeline time = node.simulation().time();
     if (time.chance(0.7) || node.links().isLeaving()) {
       return;
     }
     checkBounds(node);
     List<Route> known = routes.get(node);
-    SimNode anyone = time.pick(processes);
+    SimMember anyone = time.pick(processes);
     Route route =
         known.isEmpty() || time.chance(0.4)
             ? new Route(anyone, node.node().lookup(key(anyone)))
@@ -93,8 +96,8 @@ public final class Traffic implements Scenario {
 
   @Override
   public void healed(Simulation simulation) {
-    for (SimNode from : simulation.living()) {
-      for (SimNode to : simulation.living()) {
+    for (SimMember from : simulation.living()) {
+      for (SimMember to : simulation.living()) {
         echo(from, new Route(to, from.node().lookup(key(to))), true);
       }
     }
@@ -103,38 +106,42 @@ public final class Traffic implements Scenario {
   @Override
   public void check(Simulation simulation) {
     ledger.check();
-    for (SimNode node : simulation.living()) {
+    for (SimMember node : simulation.living()) {
       Set<Listing> expected = new HashSet<>();
       simulation.living().stream()
           .filter(other -> other != node)
-          .forEach(other -> expected.addAll(other.listings().own));
-      assertThat(node.listings().learned).as("the directory of %s", node).isEqualTo(expected);
+          .forEach(other -> expected.addAll(other.fabric().listings().own));
+      assertThat(node.fabric().listings().learned)
+          .as("the directory of %s", node)
+          .isEqualTo(expected);
       assertThat(node.links().stats())
           .as("the links of %s", node)
           .hasSize(simulation.living().size() - 1)
           .allMatch(link -> link.state() == LinkState.UP)
           .allMatch(link -> link.queuedBytes() + link.unacknowledgedBytes() == 0);
     }
-    for (SimNode node : processes) {
-      assertThat(node.listings().outOfTurn).as("listings out of turn on %s", node).isEmpty();
+    for (SimMember node : simulation.processes()) {
+      assertThat(node.fabric().listings().outOfTurn)
+          .as("listings out of turn on %s", node)
+          .isEmpty();
       assertThat(node.links().refusals()).as("input refused by %s", node).isZero();
     }
   }
 
-  private static Key<Post> key(SimNode node) {
-    return Key.of("sink-" + node.profile().id().incarnation(), Post.class);
+  private static Key<Post> key(SimMember node) {
+    return Key.of("sink-" + node.id().incarnation(), Post.class);
   }
 
-  private void tell(SimNode from, Route route, int count, int bytes) {
+  private void tell(SimMember from, Route route, int count, int bytes) {
     for (int i = 0; i < count; i++) {
       int number = ledger.sent(from, route.to, route.handle);
       route.handle.tell(new Post.Numbered(number, new byte[bytes]));
     }
   }
 
-  private void echo(SimNode from, Route route, boolean mustAnswer) {
-    Ledger.Wait call = ledger.begin("call", from);
-    int number = from.time().random().nextInt();
+  private void echo(SimMember from, Route route, boolean mustAnswer) {
+    TrafficLedger.Wait call = ledger.begin("call", from);
+    int number = from.simulation().time().random().nextInt();
     route
         .handle
         .<Integer>ask(reply -> new Post.Echo(number, reply))
@@ -148,8 +155,8 @@ public final class Traffic implements Scenario {
   }
 
   /** Watches a new service over there, and now and then learns its sink's own handle. */
-  private void hatch(SimNode from, Route route) {
-    Ledger.Wait call = ledger.begin("call", from);
+  private void hatch(SimMember from, Route route) {
+    TrafficLedger.Wait call = ledger.begin("call", from);
     route
         .handle
         .ask(Post.Hatch::new)
@@ -164,7 +171,7 @@ public final class Traffic implements Scenario {
             });
   }
 
-  private void checkBounds(SimNode node) {
+  private void checkBounds(SimMember node) {
     for (LinkStats link : node.links().stats()) {
       // The last frame and the last parcel may cross a bound, and replies ignore the outbox's.
       ledger.require(
@@ -175,9 +182,9 @@ public final class Traffic implements Scenario {
   }
 
   private final class Sink implements Service<Post> {
-    private final SimNode home;
+    private final SimMember home;
 
-    Sink(SimNode home) {
+    Sink(SimMember home) {
       this.home = home;
     }
 
@@ -187,7 +194,9 @@ public final class Traffic implements Scenario {
         case Post.Numbered numbered -> ledger.handled(numbered.number(), home);
         case Post.Echo echo -> echo.reply().complete(echo.number());
         case Post.Hatch hatch ->
-            hatch.reply().complete(home.time().chance(0.4) ? context.self() : mayfly(context));
+            hatch
+                .reply()
+                .complete(home.simulation().time().chance(0.4) ? context.self() : mayfly(context));
         case Post.Watch watch -> {
           int number = watches.size();
           watches.add(ledger.begin("watch", home));
@@ -206,8 +215,8 @@ public final class Traffic implements Scenario {
               .spawn(
                   Spec.of(Post.class, () -> new Sink(home))
                       .named(Key.of("mayfly-" + names++, Post.class)));
-      Duration life = home.time().upTo(Duration.ofSeconds(4));
-      home.time().after(life, () -> home.execute(() -> mayfly.tell(new Post.Die())));
+      Duration life = home.simulation().time().upTo(Duration.ofSeconds(4));
+      home.simulation().time().after(life, () -> home.execute(() -> mayfly.tell(new Post.Die())));
       return mayfly;
     }
   }

@@ -1,4 +1,4 @@
-package dev.orrery.cluster.simulation;
+package dev.orrery.cluster.internal.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,13 +8,13 @@ import java.util.List;
 import java.util.Map;
 
 /** What became of every message, call and watch of a run. */
-final class Ledger {
+final class TrafficLedger {
   /** Messages from one sender through one handle. */
-  private record Stream(SimNode from, Object handle) {}
+  private record Stream(SimMember from, Object handle) {}
 
   private static final class Message {
     Stream stream;
-    SimNode to;
+    SimMember to;
     long sentAtNanos;
     int handled;
     int reported;
@@ -24,10 +24,10 @@ final class Ledger {
   /** A call or a watch, which must end once. */
   static final class Wait {
     private final String what;
-    private final SimNode on;
+    private final SimMember on;
     private int ends;
 
-    private Wait(String what, SimNode on) {
+    private Wait(String what, SimMember on) {
       this.what = what;
       this.on = on;
     }
@@ -43,16 +43,16 @@ final class Ledger {
   private final List<String> broken = new ArrayList<>();
 
   /** Returns the number that the message is to carry. */
-  int sent(SimNode from, SimNode to, Object handle) {
+  int sent(SimMember from, SimMember to, Object handle) {
     Message message = new Message();
     message.stream = new Stream(from, handle);
     message.to = to;
-    message.sentAtNanos = from.time().nowNanos();
+    message.sentAtNanos = from.simulation().time().nowNanos();
     messages.add(message);
     return messages.size() - 1;
   }
 
-  void handled(int number, SimNode by) {
+  void handled(int number, SimMember by) {
     Message message = messages.get(number);
     message.handled++;
     Integer last = lastHandled.put(message.stream, number);
@@ -66,7 +66,7 @@ final class Ledger {
     message.surelyLost |= !mayHaveArrived;
   }
 
-  Wait begin(String what, SimNode on) {
+  Wait begin(String what, SimMember on) {
     Wait wait = new Wait(what + " " + waits.size(), on);
     waits.add(wait);
     return wait;
