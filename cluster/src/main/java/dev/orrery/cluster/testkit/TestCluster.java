@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.DeadLetter;
+import dev.orrery.cluster.internal.simulation.MemberSettings;
 import dev.orrery.cluster.internal.simulation.Seeds;
 import dev.orrery.cluster.internal.simulation.SimMember;
 import dev.orrery.cluster.internal.simulation.Simulation;
-import dev.orrery.internal.settings.Sources;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -44,7 +44,7 @@ public final class TestCluster implements AutoCloseable {
 
   /** As {@link #start(long, int, Config, Consumer)}, with application.conf and the properties. */
   public static TestCluster start(long seed, int size, Consumer<TestMember> setup) {
-    return start(seed, size, Sources.load(), setup);
+    return start(seed, size, MemberSettings.ofApplication(), setup);
   }
 
   /**

@@ -21,6 +21,9 @@ public final class Settings {
   /** A value, or a list of them, in a word processor's quotes, which HOCON takes for text. */
   private static final Pattern CURLY_QUOTED = Pattern.compile("\\[?[“„‘].*[”“’]]?");
 
+  /** What seeded tests read. With anything but a number it is a slip for orrery.cluster.seeds. */
+  private static final Pattern SEED_PROPERTY = Pattern.compile("orrery\\.seeds?=-?\\d+");
+
   private Settings() {}
 
   /**
@@ -34,6 +37,9 @@ public final class Settings {
         ConfigFactory.parseResources(loader, "reference.conf").withOnlyPath(ROOT).resolve();
     Config config = given.withFallback(ConfigFactory.defaultReference(loader)).resolve();
     for (Map.Entry<String, ConfigValue> entry : config.withOnlyPath(ROOT).entrySet()) {
+      if (SEED_PROPERTY.matcher(entry.getKey() + "=" + entry.getValue().unwrapped()).matches()) {
+        continue;
+      }
       if (!known.hasPathOrNull(entry.getKey()) && !insideKnownValue(known, entry.getKey())) {
         List<String> paths = known.entrySet().stream().map(Map.Entry::getKey).sorted().toList();
         throw new ConfigException.BadValue(

@@ -5,18 +5,20 @@ import com.typesafe.config.ConfigFactory;
 import dev.orrery.cluster.internal.membership.Profile;
 import dev.orrery.cluster.internal.settings.ClusterSettings;
 import dev.orrery.internal.settings.Settings;
+import dev.orrery.internal.settings.Sources;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The settings of a simulated cluster's members. Their addresses are made up, and no socket is
  * opened there. Reading settings would cost more than the rest of a short run, so the runs of one
  * test share them. For any thread.
  */
-final class MemberSettings {
+public final class MemberSettings {
   private static final int FIRST_PORT = 2551;
   private static final int MOST_SHARED = 16;
   private static final Map<List<Object>, MemberSettings> SHARED = new ConcurrentHashMap<>();
@@ -30,6 +32,11 @@ final class MemberSettings {
             tls { cert-file = "", key-file = "", ca-file = "" }
           }
           """);
+
+  private static volatile @Nullable Loaded loaded;
+
+  /** What the settings' sources gave while the library's own cache held this. */
+  private record Loaded(Config cached, Config config) {}
 
   /** One member's, with their defaults. */
   record Own(Config config, ClusterSettings cluster) {
@@ -50,6 +57,18 @@ final class MemberSettings {
         config.getList("orrery.cluster.voters").isEmpty()
             ? ConfigFactory.parseMap(Map.of("orrery.cluster.voters", voters)).withFallback(config)
             : config;
+  }
+
+  /** As {@link Sources#load}, but read again only after {@link ConfigFactory#invalidateCaches}. */
+  @SuppressWarnings("ReferenceEquality") // The library replaces it then.
+  public static Config ofApplication() {
+    Config cached = ConfigFactory.defaultReference();
+    Loaded last = loaded;
+    if (last == null || last.cached != cached) {
+      last = new Loaded(cached, Sources.load());
+      loaded = last;
+    }
+    return last.config;
   }
 
   /** For a cluster that starts with this many members. */

@@ -29,7 +29,7 @@ class SimulationTest {
   @Test
   @Timeout(value = 1, unit = TimeUnit.DAYS)
   void theLedgerBalancesForAHundredNodes() {
-    int size = Integer.getInteger("orrery.members", 100);
+    int size = Integer.getInteger("simulation.members", 100);
     Trial.seeds(1, seed -> new Trial(seed, config, new Traffic()).run(size, Duration.ofSeconds(6)));
   }
 
