@@ -21,6 +21,7 @@ final class PageSource {
       """
       com.typesafe.config.Config com.typesafe.config.ConfigFactory com.zaxxer.hikari.*
       dev.orrery.* dev.orrery.cluster.* dev.orrery.durable.* dev.orrery.net.* dev.orrery.testkit.*
+      dev.orrery.cluster.testkit.*
       io.vertx.core.Context io.vertx.core.Vertx io.vertx.core.VertxOptions io.vertx.core.buffer.*
       io.vertx.core.http.* io.vertx.core.net.*
       java.io.* java.math.* java.net.InetSocketAddress java.net.URI

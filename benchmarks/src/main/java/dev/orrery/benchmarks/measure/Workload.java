@@ -26,6 +26,7 @@ public enum Workload {
   DURABLE_SQLITE(Peers.NONE, "committed appends to SQLite, from 100 services and from one"),
   DURABLE_POSTGRES(Peers.NONE, "committed appends to PostgreSQL, from 100 services and from one"),
   CLUSTER_START(Peers.NONE, "from launching three JVMs until each sees all three"),
+  TEST_CLUSTER(Peers.NONE, "a test cluster of three: a seed with chaos, its start, a quiet minute"),
   SCALE(Peers.NONE, "time and heap at ten times the services, timers, names and backlog");
 
   private enum Peers {

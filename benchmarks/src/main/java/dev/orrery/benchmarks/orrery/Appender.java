@@ -24,7 +24,7 @@ import java.util.function.Consumer;
 final class Appender implements DurableService<Next, Appender.Asked, Long> {
   record Asked(long number) {}
 
-  private static final DurableType<Next, Asked, Long> TYPE =
+  static final DurableType<Next, Asked, Long> TYPE =
       DurableType.of(Key.of("appender", Next.class), Asked.class, Long.class);
 
   static void measureSqlite(Meter meter) throws Exception {

@@ -53,6 +53,7 @@ public final class OrrerySide implements Side {
       case DURABLE_SQLITE -> Appender.measureSqlite(meter);
       case DURABLE_POSTGRES -> Appender.measurePostgres(meter, Postgres.url().orElseThrow());
       case CLUSTER_START -> ClusterStart.measure(meter);
+      case TEST_CLUSTER -> Simulated.measure(meter);
       case SCALE -> Scale.measure(meter);
     }
   }

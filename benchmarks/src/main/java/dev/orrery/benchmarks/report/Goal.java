@@ -21,6 +21,10 @@ record Goal(String text, boolean met) {
       case "timer_lateness p99" -> value(row, 2);
       case "idle_actor" -> value(row, 200);
       case "idle_node cpu" -> value(row, 1);
+      case "test_cluster start" -> value(row, 100);
+      case "test_cluster quiet minute" -> value(row, 500);
+      // 2,000 an hour.
+      case "test_cluster seed" -> value(row, 1800);
       case "remote_records" ->
           all.stream()
               .filter(other -> other.name().equals("remote_stream"))
