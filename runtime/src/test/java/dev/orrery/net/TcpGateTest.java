@@ -137,6 +137,7 @@ class TcpGateTest extends GateFixture {
                 ANY_PORT,
                 connection -> {
                   connection.out().tell("two\nlines");
+                  connection.out().tell("half \ud83d");
                   return echo(String.class).apply(connection);
                 });
     assertEchoes(dial(lines));
@@ -165,6 +166,20 @@ class TcpGateTest extends GateFixture {
     client.close();
     assertThat(next(endings)).contains("in the middle of a frame");
     assertThat(lines).containsExactly("pay 1000");
+  }
+
+  @Test
+  void aPeerThatEndsItsOutputInAFrameStillGetsItsAnswers() throws Exception {
+    Socket client = dial(Gate.lines().listen(node, ANY_PORT, echo(String.class)));
+    write(client, "a\nb\nquit");
+    client.shutdownOutput();
+    assertThat(readToEnd(client)).isEqualTo("a\nb\n");
+    assertThat(next(endings)).contains("in the middle of a frame");
+
+    client = dial(Gate.lengthPrefixed(2).listen(node, ANY_PORT, echo(byte[].class)));
+    write(client, "\0\1a\0\2b");
+    client.shutdownOutput();
+    assertThat(readToEnd(client)).isEqualTo("\0\1a");
   }
 
   @Test

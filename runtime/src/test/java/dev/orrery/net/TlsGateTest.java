@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -83,6 +84,22 @@ class TlsGateTest extends GateFixture {
     assertThat(connection.sslSession().orElseThrow().getPeerPrincipal()).hasToString("CN=gate");
     connection.close();
     assertThat(List.of(next(endings), next(endings))).containsOnly(IN_ORDER);
+  }
+
+  @Test
+  void aPeerThatEndsItsOutputGetsItsAnswers() throws Exception {
+    Listener listener =
+        Gate.lines()
+            .serverOptions(new NetServerOptions().setSsl(true).setKeyCertOptions(keys))
+            .listen(node, ANY_PORT, echo(String.class));
+    SSLContext tls = SSLContext.getInstance("TLS");
+    tls.init(null, keys.getTrustManagerFactory(node.vertx()).getTrustManagers(), null);
+    try (Socket client =
+        tls.getSocketFactory().createSocket(dial(listener), "127.0.0.1", listener.port(), true)) {
+      write(client, "a\nb\nquit");
+      client.shutdownOutput();
+      assertThat(readToEnd(client)).isEqualTo("a\nb\n");
+    }
   }
 
   @Test

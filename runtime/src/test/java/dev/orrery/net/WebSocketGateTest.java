@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.net.Socket;
+import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The client is a plain socket, so that it can misbehave. Its masking key is always zero. */
 class WebSocketGateTest extends GateFixture {
@@ -87,6 +90,52 @@ class WebSocketGateTest extends GateFixture {
     assertThat(readToEnd(silent)).isEmpty();
     send(quiet, TEXT, "still here");
     assertReceives(quiet, TEXT, "still here");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "text that is not UTF-8, 818200000000c328, 1007",
+    "half a surrogate pair, 818300000000eda0bd, 1007",
+    "text that ends within a character, 01810000000061 808100000000c3, 1007",
+    "bytes that a text gate cannot read, 828100000000ff, 1007",
+    "a reason that is not UTF-8, 88830000000003e8ff, 1007",
+    "a frame that is too large, 818600000000616161616161, 1009",
+    "fragments that are too large, 018300000000616161 808300000000616161, 1009",
+    "no mask, 810161, 1002",
+    "a reserved bit, c1810000000061, 1002",
+    "a reserved opcode, 838000000000, 1002",
+    "a ping in fragments, 098000000000, 1002",
+    "a continuation of nothing, 80810000000061, 1002",
+    "a status that may not be sent, 88820000000003ed, 1002"
+  })
+  void aPeerThatBreaksARuleIsToldWhich(String what, String hex, int status) throws Exception {
+    Socket client = open(listen("max-frame-size = 5"));
+    client.getOutputStream().write(HexFormat.of().parseHex(hex.replace(" ", "")));
+    client.getOutputStream().write(new byte[300_000]); // Unread, this would cause a reset.
+    assertClosesWith(client, status);
+    assertThat(next(endings)).isNotEqualTo(IN_ORDER);
+  }
+
+  @Test
+  void aCharacterMayBeSplitBetweenFragments() throws Exception {
+    Socket client = open(listen(""));
+    client.getOutputStream().write(HexFormat.of().parseHex("018100000000c5808100000000bc"));
+    assertReceives(client, TEXT, "ż");
+  }
+
+  @Test
+  void anIdlePeerAndThoseOfAListenerThatClosesAreToldThatItGoesAway() throws Exception {
+    Listener impatient = listen("idle-timeout = 100 ms");
+    assertClosesWith(open(impatient), 1001);
+    assertThat(next(endings)).contains("idle-timeout");
+    await().until(() -> impatient.connections() == 0); // Though the peer never hangs up.
+
+    Listener listener = listen("");
+    Socket client = open(listener);
+    send(client, TEXT, "here");
+    assertReceives(client, TEXT, "here");
+    listener.close();
+    assertClosesWith(client, 1001);
   }
 
   @Test
@@ -187,6 +236,13 @@ class WebSocketGateTest extends GateFixture {
     frame[1] = (byte) (0x80 | payload.length);
     System.arraycopy(payload, 0, frame, 6, payload.length);
     socket.getOutputStream().write(frame);
+  }
+
+  private static void assertClosesWith(Socket socket, int status) throws IOException {
+    ByteBuffer rest = ByteBuffer.wrap(socket.getInputStream().readAllBytes());
+    assertThat(Byte.toUnsignedInt(rest.get())).isEqualTo(CLOSE);
+    assertThat((int) rest.get()).as("the length of the last frame").isEqualTo(rest.remaining());
+    assertThat((int) rest.getShort()).isEqualTo(status);
   }
 
   private static void assertReceives(Socket socket, int kind, String text) throws IOException {

@@ -22,6 +22,10 @@ public sealed interface Address {
 
   /** An entity, wherever its shard is. */
   record Entity(String type, String id) implements Address {
+    public Entity {
+      Text.requireWhole("An entity's id", id);
+    }
+
     @Override
     public String toString() {
       return "entity:" + type + "/" + id;
@@ -38,6 +42,10 @@ public sealed interface Address {
 
   /** The member of a group that a key hashes to. */
   record KeyedMember(String group, String key) implements Address {
+    public KeyedMember {
+      Text.requireWhole("A group's key", key);
+    }
+
     @Override
     public String toString() {
       return "group:" + group + "/" + key;

@@ -27,8 +27,9 @@ public final class Bytes {
     return this;
   }
 
+  /** Names and ids are whole already; only a description may need an escape. */
   public Bytes putText(String value) {
-    byte[] utf8 = value.getBytes(UTF_8);
+    byte[] utf8 = Text.escaped(value).getBytes(UTF_8);
     room(Integer.BYTES + utf8.length).putInt(utf8.length).put(utf8);
     return this;
   }

@@ -45,7 +45,13 @@ public final class Budget {
   public final class Account {
     private final AtomicLong used = new AtomicLong();
 
+    private final Shares shares = new Shares(this);
+
     private Account() {}
+
+    public Shares shares() {
+      return shares;
+    }
 
     /**
      * Takes the bytes if they fit. A use that holds nothing may always take one item, so that none

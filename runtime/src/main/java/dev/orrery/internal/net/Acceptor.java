@@ -9,6 +9,7 @@ import io.netty.channel.Channel;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import io.vertx.core.internal.VertxInternal;
 import io.vertx.core.net.NetServer;
 import io.vertx.core.net.SocketAddress;
 import java.io.IOException;
@@ -47,7 +48,7 @@ public final class Acceptor<F> {
 
   private Acceptor(Plan<F, ?> plan) {
     this.plan = plan;
-    admission = new Admission(plan.limits());
+    admission = new Admission(plan.limits(), plan.logLimit());
     keeper = plan.node().spawn(Spec.of(Opened.class, Keeper::new).on(Dispatcher.sequential()));
   }
 
@@ -122,7 +123,7 @@ public final class Acceptor<F> {
   }
 
   private void serve(Socket socket) {
-    Session<F> session = new Session<>(plan, socket);
+    Session<F> session = new Session<>(plan, socket, true);
     Channel channel = socket.channel();
     admission.hold(channel);
     var unused =
@@ -132,7 +133,7 @@ public final class Acceptor<F> {
                 (service, failure) -> {
                   if (failure != null) {
                     admission.release(channel);
-                    LOG.warn("{} got no service", session, failure);
+                    plan.logLimit().warn(LOG, "{} got no service", session, failure);
                   } else if (!closing.get()) {
                     keeper.tell(new Opened(service, channel));
                   }
@@ -145,8 +146,19 @@ public final class Acceptor<F> {
       var unused =
           bound
               .thenCompose(server -> server.close().get().toCompletionStage())
+              .thenCompose(closed -> afterNextSelect())
               .whenComplete((nothing, failure) -> unbound.complete(null));
     }
+  }
+
+  /** The JDK releases a closed port only when its selector next runs, and accepts until then. */
+  private CompletableFuture<Void> afterNextSelect() {
+    CompletableFuture<Void> selected = new CompletableFuture<>();
+    ((VertxInternal) plan.node().vertx())
+        .acceptorEventLoopGroup()
+        .schedule(() -> {}, 1, TimeUnit.MILLISECONDS)
+        .addListener(done -> selected.complete(null));
+    return selected;
   }
 
   private final class Keeper implements Service<Opened> {

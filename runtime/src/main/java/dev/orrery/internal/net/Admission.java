@@ -1,7 +1,10 @@
 package dev.orrery.internal.net;
 
+import dev.orrery.internal.limit.LogLimit;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
@@ -13,14 +16,17 @@ import org.slf4j.LoggerFactory;
  */
 final class Admission {
   private static final Logger LOG = LoggerFactory.getLogger(Admission.class);
-  private static final long QUIET_NANOS = 10_000_000_000L;
+
+  /** A read cannot be refused, and as tiny frames it takes many times its size. */
+  private static final int MAX_READ_BYTES = 16 * 1024;
 
   private final int most;
+  private final LogLimit log;
   private final Map<Channel, Integer> holds = new HashMap<>();
-  private long warnedNanos = System.nanoTime() - QUIET_NANOS;
   private boolean closed;
 
-  Admission(Limits limits) {
+  Admission(Limits limits, LogLimit log) {
+    this.log = log;
     most = limits.connections();
   }
 
@@ -31,6 +37,9 @@ final class Admission {
       return false;
     }
     channel.closeFuture().addListener(done -> release(channel));
+    channel
+        .config()
+        .setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(64, 2048, MAX_READ_BYTES));
     return true;
   }
 
@@ -64,7 +73,10 @@ final class Admission {
 
   synchronized void cutAll() {
     closed = true;
-    Map.copyOf(holds).keySet().forEach(Socket::abort);
+    for (Channel channel : List.copyOf(holds.keySet())) {
+      channel.pipeline().fireUserEventTriggered(Socket.LISTENER_CLOSES);
+      Socket.abort(channel);
+    }
   }
 
   private synchronized boolean enter(Channel channel) {
@@ -75,13 +87,11 @@ final class Admission {
       hold(channel);
       return true;
     }
-    if (System.nanoTime() - warnedNanos >= QUIET_NANOS) {
-      warnedNanos = System.nanoTime();
-      LOG.warn(
-          "The gate at {} refuses connections past orrery.net.max-connections ({})",
-          channel.localAddress(),
-          most);
-    }
+    log.warn(
+        LOG,
+        "The gate at {} refuses connections past orrery.net.max-connections ({})",
+        channel.localAddress(),
+        most);
     return false;
   }
 }

@@ -25,7 +25,7 @@ public final class Dialer {
             unused ->
                 Future.future((Promise<Socket> socket) -> dial(plan, address).onComplete(socket))
                     .onComplete(
-                        socket -> serve(new Session<>(plan, socket), opened),
+                        socket -> serve(new Session<>(plan, socket, false), opened),
                         e -> opened.completeExceptionally(refusal(address, e))));
     return opened.whenCompleteAsync((session, failure) -> {}, Thread::startVirtualThread);
   }

@@ -5,18 +5,23 @@ import dev.orrery.Handle;
 import dev.orrery.Service;
 import dev.orrery.ServiceContext;
 import dev.orrery.Spec;
+import dev.orrery.internal.limit.Shares;
+import dev.orrery.internal.limit.Shares.Share;
 import io.netty.channel.Channel;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Feeds a socket's frames to the user's service, and stops it after the last. The socket is not
- * read while the mailbox is full, by its capacity or by {@code max-unread-size}.
+ * read while the mailbox is full, by its capacity or by {@code max-unread-size}, nor while the peer
+ * is too far ahead of its own reading.
  */
 final class Inflow {
   /** What a waiting frame costs besides its bytes, so that empty ones count too. */
@@ -24,24 +29,32 @@ final class Inflow {
 
   /** A frame on its way through the service's adapter. */
   private static final class Arrival {
-    final byte[] frame;
+    final int length;
 
-    Arrival(byte[] frame) {
-      this.frame = frame;
+    Arrival(int length) {
+      this.length = length;
     }
 
     @Override
     public String toString() {
-      return "a frame of " + frame.length + " bytes";
+      return "a frame of " + length + " bytes";
     }
   }
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Sent(Arrival arrival, byte[] frame) {}
+
   private final Channel channel;
   private final Executor loop;
+  private final Share share;
+  private final BooleanSupplier isPeerAhead;
   private final int maxUnread;
 
   /** The rest of the last read, which the mailbox had no room for. */
   private final Queue<byte[]> held = new ArrayDeque<>();
+
+  /** The frames of the arrivals in the mailbox; kept here, so that an eviction can free them. */
+  private final Queue<Sent> sent = new ConcurrentLinkedQueue<>();
 
   /** Piped to the service: unlike a message, it leaves no dead letter if that has stopped. */
   private final CompletableFuture<Void> allSent = new CompletableFuture<>();
@@ -50,8 +63,11 @@ final class Inflow {
   private @Nullable Handle<Arrival> service;
   private boolean awaitingRoom;
   private boolean ended;
+  private volatile boolean evicted;
 
-  Inflow(Channel channel, Executor loop, Limits limits) {
+  Inflow(Channel channel, Executor loop, Limits limits, Share share, BooleanSupplier isPeerAhead) {
+    this.share = share;
+    this.isPeerAhead = isPeerAhead;
     this.channel = channel;
     this.loop = loop;
     this.maxUnread = limits.unreadBytes();
@@ -60,6 +76,7 @@ final class Inflow {
   void add(byte[] frame) {
     if (!ended) {
       held.add(frame);
+      share.add(frame.length + FRAME_OVERHEAD);
       feed();
     }
   }
@@ -76,18 +93,27 @@ final class Inflow {
     feed();
   }
 
+  /** Also frees what the service has not yet taken. */
+  void evict() {
+    evicted = true;
+    discard();
+    sent.clear();
+  }
+
   boolean isPaused() {
     return !channel.config().isAutoRead();
   }
 
-  private void feed() {
+  void feed() {
     while (service != null && hasRoom() && !held.isEmpty()) {
       byte[] frame = held.remove();
       unread.addAndGet(frame.length + FRAME_OVERHEAD);
-      CompletableFuture<Void> room = service.send(new Arrival(frame)).toCompletableFuture();
+      Arrival arrival = new Arrival(frame.length);
+      sent.add(new Sent(arrival, frame));
+      CompletableFuture<Void> room = service.send(arrival).toCompletableFuture();
       if (!room.isDone() || room.isCompletedExceptionally()) {
         awaitingRoom = true;
-        var unused = room.whenCompleteAsync((nothing, failure) -> sent(failure), loop);
+        var unused = room.whenCompleteAsync((nothing, failure) -> admitted(failure), loop);
       }
     }
     if (service != null && ended && held.isEmpty()) {
@@ -96,14 +122,20 @@ final class Inflow {
     // After the end, read and drop: closing on unread bytes resets the connection, which can cost
     // the peer our last frames. Netty's switch is used since Vert.x's pause() holds frames back
     // past the news that the socket has closed.
-    channel.config().setAutoRead(ended || (held.isEmpty() && hasRoom()));
+    channel.config().setAutoRead(ended || (held.isEmpty() && wantsMore()));
+  }
+
+  private boolean wantsMore() {
+    return hasRoom()
+        && !(unread.get() > Shares.SMALL_BYTES && share.isTight())
+        && !isPeerAhead.getAsBoolean();
   }
 
   private boolean hasRoom() {
     return !awaitingRoom && unread.get() < maxUnread;
   }
 
-  private void sent(@Nullable Throwable failure) {
+  private void admitted(@Nullable Throwable failure) {
     awaitingRoom = false;
     if (failure == null) {
       feed();
@@ -113,12 +145,24 @@ final class Inflow {
   }
 
   /** In the service's turn. Reading resumes at half the limit, to wake the loop less often. */
-  private void taken(byte[] frame) {
-    int cost = frame.length + FRAME_OVERHEAD;
-    long left = unread.addAndGet(-cost);
-    if (left <= maxUnread / 2 && left + cost > maxUnread / 2) {
-      loop.execute(this::feed);
+  private byte @Nullable [] take(Arrival arrival) {
+    // Those before it were lost with their messages, as when a restart fails.
+    for (Sent next = sent.poll(); next != null && !evicted; next = sent.poll()) {
+      int cost = next.frame.length + FRAME_OVERHEAD;
+      share.add(-cost);
+      long left = unread.addAndGet(-cost);
+      if (fellTo(maxUnread / 2, left, cost) || fellTo(Shares.SMALL_BYTES, left, cost)) {
+        loop.execute(this::feed);
+      }
+      if (next.arrival == arrival) {
+        return next.frame;
+      }
     }
+    return null;
+  }
+
+  private static boolean fellTo(int mark, long left, int cost) {
+    return left <= mark && left + cost > mark;
   }
 
   /** For a function that should give the service no message. In the service's turn. */
@@ -159,9 +203,9 @@ final class Inflow {
       user.onStart(context);
     }
 
-    private M translate(Arrival arrival) {
-      taken(arrival.frame);
-      return toMessage.apply(arrival.frame);
+    private @Nullable M translate(Arrival arrival) {
+      byte[] frame = take(arrival);
+      return frame == null ? null : toMessage.apply(frame);
     }
 
     @Override

@@ -10,6 +10,10 @@ import dev.orrery.Service;
 import dev.orrery.ServiceContext;
 import dev.orrery.Spec;
 import dev.orrery.Supervision;
+import dev.orrery.internal.limit.Budget;
+import dev.orrery.internal.limit.Shares.Share;
+import dev.orrery.internal.message.Target;
+import dev.orrery.internal.net.Socket.Fault;
 import io.netty.channel.Channel;
 import java.io.IOException;
 import java.time.Duration;
@@ -33,6 +37,8 @@ public final class Session<F> {
   private final Socket socket;
   private final Channel channel;
   private final Peer peer;
+  private final boolean accepted;
+  private final Share share;
   private final Inflow inflow;
   private final Outflow outflow;
   private final CompletableFuture<Handle<?>> spawned = new CompletableFuture<>();
@@ -42,20 +48,28 @@ public final class Session<F> {
   private long heardNanos = System.nanoTime();
   private long beganNanos;
   private boolean inFrame;
+  private long bufferedBytes;
   private long closingNanos;
   private boolean closing;
 
-  Session(Plan<F, ?> plan, Socket socket) {
+  /**
+   * Only a peer that was accepted must read in order to be read: if both ends of a connection held
+   * to that, they could wait for each other.
+   */
+  Session(Plan<F, ?> plan, Socket socket, boolean accepted) {
+    this.accepted = accepted;
     this.plan = plan;
     this.socket = socket;
     channel = socket.channel();
     peer = socket.peer();
-    inflow = new Inflow(channel, this::onLoop, plan.limits());
-    outflow = new Outflow(socket, plan.limits());
+    share = plan.shares().open(() -> onLoop(this::evict));
+    outflow = new Outflow(socket, plan.limits(), share, () -> onLoop(this::readOn));
+    inflow = new Inflow(channel, this::onLoop, plan.limits(), share, outflow::isPeerAhead);
   }
 
   /** Gives the user's service, in the writer's turn. */
   CompletableFuture<Handle<?>> start() {
+    var unused = spawned.handle((service, failed) -> closeShareAfter(service));
     try {
       socket.start(new Events());
       long period = plan.limits().checkNanos();
@@ -74,6 +88,17 @@ public final class Session<F> {
       spawned.completeExceptionally(socketOrNodeClosed);
     }
     return spawned;
+  }
+
+  /** The share outlives the socket while the service has frames to take, and the other way. */
+  private boolean closeShareAfter(@Nullable Handle<?> service) {
+    Runnable afterSocket = () -> channel.closeFuture().addListener(closed -> share.close());
+    if (service == null) {
+      afterSocket.run();
+    } else {
+      var unused = Target.of(service).watch(ended -> onLoop(afterSocket));
+    }
+    return true;
   }
 
   public Handle<F> out() {
@@ -113,32 +138,66 @@ public final class Session<F> {
       beganNanos = now;
     }
     if (!outflow.isEmpty()) {
-      cutAfter(outflow.quietNanos(), limits.writeTimeout(), "it took no frame", "write");
+      cutAfter(
+          outflow.quietNanos(), limits.writeTimeout(), Fault.BROKEN, "it took no frame", "write");
     } else if (!limits.idleTimeout().isZero()) {
       long idleNanos = Math.min(now - heardNanos, outflow.quietNanos());
-      cutAfter(idleNanos, limits.idleTimeout(), "no frame passed", "idle");
+      cutAfter(idleNanos, limits.idleTimeout(), Fault.IDLE, "no frame passed", "idle");
     }
     if (closing) { // What the socket adds when it closes can be left unread too.
       long nanos = Math.min(now - closingNanos, outflow.quietNanos());
-      cutAfter(nanos, limits.writeTimeout(), "it did not take the close", "write");
+      cutAfter(nanos, limits.writeTimeout(), Fault.BROKEN, "it did not take the close", "write");
     } else if (inFrame) {
-      cutAfter(now - beganNanos, limits.frameTimeout(), "it did not finish a frame", "frame");
+      cutAfter(
+          now - beganNanos,
+          limits.frameTimeout(),
+          Fault.SLOW,
+          "it did not finish a frame",
+          "frame");
     }
   }
 
-  private void cutAfter(long nanos, Duration limit, String what, String setting) {
+  private void cutAfter(long nanos, Duration limit, Fault fault, String what, String setting) {
     if (nanos > limit.toNanos()) {
-      cut("%s within orrery.net.%s-timeout (%d ms)".formatted(what, setting, limit.toMillis()));
+      cut(
+          fault,
+          "%s within orrery.net.%s-timeout (%d ms)".formatted(what, setting, limit.toMillis()));
     }
   }
 
-  private void cut(String why) {
+  private void readOn() {
+    inflow.feed();
+  }
+
+  private void evict() {
+    cut(
+        Fault.BROKEN,
+        "it was the furthest behind when the gates had used their part of " + Budget.SETTING);
+    inflow.evict();
+  }
+
+  private void cut(Fault fault, String why) {
+    noteFailure(fault, why);
+    inflow.end();
+    socket.cut(fault);
+    stopWriter();
+  }
+
+  private void noteFailure(Fault fault, String why) {
     if (failure == null) {
       failure = new IOException(this + " ended: " + why);
-      LOG.info("{} ended: {}", this, why);
+      String leftOut = plan.logLimit().admit(fault);
+      if (leftOut != null) {
+        LOG.info("{} ended: {}{}", this, why, leftOut);
+      }
     }
-    inflow.end();
-    Socket.abort(channel);
+  }
+
+  private void stopWriter() {
+    if (out != null && !closing) {
+      // Not before it has spawned the user's service, which still gets what was read.
+      var unused = spawned.thenRun(() -> plan.node().stop(out()));
+    }
   }
 
   private void closeSocket() {
@@ -166,26 +225,36 @@ public final class Session<F> {
     @Override
     public void frame(byte[] bytes) {
       heard();
+      if (accepted) {
+        outflow.received(bytes.length + Inflow.FRAME_OVERHEAD);
+      }
       inflow.add(bytes);
     }
 
     @Override
-    public void inputEnded() {
+    public void buffered(long bytes) {
+      share.add(bytes - bufferedBytes);
+      bufferedBytes = bytes;
+    }
+
+    @Override
+    public void inputEnded(boolean inTheMiddle) {
+      inFrame = false;
+      if (inTheMiddle) { // It still gets the answers to its whole frames.
+        noteFailure(Fault.MALFORMED, "it ended in the middle of a frame");
+      }
       inflow.end();
     }
 
     @Override
-    public void failed(String why) {
-      cut(why);
+    public void failed(Fault fault, String why) {
+      cut(fault, why);
     }
 
     @Override
     public void closed() {
       inflow.end();
-      if (out != null && !closing) {
-        // Not before it has spawned the user's service, which still gets what was read.
-        var unused = spawned.thenRun(() -> plan.node().stop(out()));
-      }
+      stopWriter();
     }
   }
 

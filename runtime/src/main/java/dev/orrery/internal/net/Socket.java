@@ -6,9 +6,26 @@ import io.vertx.core.Future;
 
 /** A connection as whole frames. */
 interface Socket {
+  /** Fired down a socket's pipeline just before it is aborted. */
+  Object LISTENER_CLOSES = new Object();
+
+  /** Why a peer is cut off, for a protocol that can tell it. */
+  enum Fault {
+    /** The socket has failed, or the peer does not read; there is no telling it. */
+    BROKEN,
+    IDLE,
+    SLOW,
+    TOO_LARGE,
+    MALFORMED,
+    NOT_TEXT
+  }
+
   interface Events {
     /** Part of a frame has come. */
     void began();
+
+    /** This many bytes now wait for the rest of their frame. */
+    void buffered(long bytes);
 
     /** A ping or pong has come. */
     void heard();
@@ -16,9 +33,9 @@ interface Socket {
     void frame(byte[] bytes);
 
     /** The peer will send no more, but may still read. */
-    void inputEnded();
+    void inputEnded(boolean inFrame);
 
-    void failed(String why);
+    void failed(Fault fault, String why);
 
     void closed();
   }
@@ -38,6 +55,9 @@ interface Socket {
 
   /** Closes after what was written, however long the peer takes to read that. */
   void close();
+
+  /** Closes within seconds, whatever the peer does. */
+  void cut(Fault fault);
 
   /** Closes at once, past the handlers of Vert.x and TLS, which would first wait for a flush. */
   static void abort(Channel channel) {

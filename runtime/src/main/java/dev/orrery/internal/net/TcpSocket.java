@@ -3,6 +3,7 @@ package dev.orrery.internal.net;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.handler.ssl.SslCloseCompletionEvent;
 import io.netty.util.ReferenceCountUtil;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
@@ -53,15 +54,13 @@ final class TcpSocket implements Socket {
     parser.handler(
         framing == Framing.LINES ? line -> line(line, events) : part -> prefixed(part, events));
     socket.handler(bytes -> read(bytes, events));
-    socket.exceptionHandler(e -> events.failed(e.toString()));
+    socket.exceptionHandler(e -> events.failed(Fault.BROKEN, e.toString()));
     socket.closeHandler(unused -> events.closed());
     socket.eventHandler(
         event -> {
-          if (event instanceof ChannelInputShutdownEvent) {
-            if (partial > 0) {
-              events.failed("it ended in the middle of a frame");
-            }
-            events.inputEnded();
+          if (event instanceof ChannelInputShutdownEvent
+              || (event instanceof SslCloseCompletionEvent tls && tls.isSuccess())) {
+            events.inputEnded(partial > 0);
           }
           ReferenceCountUtil.release(event);
         });
@@ -70,6 +69,7 @@ final class TcpSocket implements Socket {
   private void read(Buffer bytes, Events events) {
     partial += bytes.length();
     parser.handle(bytes);
+    events.buffered(partial);
     if (framing == Framing.LINES && partial > limits.frameBytes() + 1) { // One may be a CR.
       refuse(events);
     } else if (partial > 0) {
@@ -116,7 +116,7 @@ final class TcpSocket implements Socket {
 
   private void refuse(Events events) {
     parser.pause();
-    events.failed(limits.frameTooLarge());
+    events.failed(Fault.TOO_LARGE, limits.frameTooLarge());
   }
 
   @Override
@@ -143,5 +143,10 @@ final class TcpSocket implements Socket {
   @Override
   public void close() {
     socket.close();
+  }
+
+  @Override
+  public void cut(Fault fault) {
+    Socket.abort(channel());
   }
 }
