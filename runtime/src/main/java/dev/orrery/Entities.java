@@ -10,7 +10,8 @@ public interface Entities<M> {
   /**
    * The handle of one entity, from any thread. It starts nothing.
    *
-   * @throws IllegalArgumentException unless the id has 1 to 1,024 characters
+   * @throws IllegalArgumentException unless the id has 1 to 1,024 characters, without half a
+   *     surrogate pair
    */
   Handle<M> get(String id);
 }

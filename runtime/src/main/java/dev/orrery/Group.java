@@ -21,6 +21,8 @@ public interface Group<M> extends Handle<M> {
   /**
    * A handle to the member that this key hashes to, the same from every node. A key moves only when
    * its member goes or a new member takes it.
+   *
+   * @throws IllegalArgumentException if the key holds half a surrogate pair
    */
   Handle<M> byKey(String key);
 

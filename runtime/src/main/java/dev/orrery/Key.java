@@ -1,5 +1,6 @@
 package dev.orrery;
 
+import dev.orrery.internal.address.Text;
 import java.util.Objects;
 
 /**
@@ -22,14 +23,15 @@ public final class Key<M> {
   /**
    * Makes a key.
    *
-   * @throws IllegalArgumentException unless the name has 1 to 1,024 characters
+   * @throws IllegalArgumentException unless the name has 1 to 1,024 characters, without half a
+   *     surrogate pair
    */
   public static <M> Key<M> of(String name, Class<M> protocol) {
     if (name.isEmpty() || name.length() > MAX_LENGTH) {
       throw new IllegalArgumentException(
           "A key's name needs 1 to " + MAX_LENGTH + " characters, not " + name.length());
     }
-    return new Key<>(name, protocol);
+    return new Key<>(Text.requireWhole("A key's name", name), protocol);
   }
 
   /** The name. */

@@ -190,7 +190,7 @@ final class History<E, S> {
     }
     snapshotSequence = sequence;
     try {
-      String json = snapshots.format().write(sum);
+      String json = snapshots.format().writeSnapshot(sum);
       if (bytesOf(json) <= maxBytes) {
         return new Snapshot(sequence, snapshots.version(), json);
       }

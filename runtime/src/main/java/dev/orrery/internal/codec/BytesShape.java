@@ -12,20 +12,22 @@ final class BytesShape extends Shape {
     B apply(A value) throws Exception;
   }
 
+  private final String kind;
   private final Conversion<Object, byte[]> encode;
   private final Conversion<byte[], ?> decode;
 
-  BytesShape(Conversion<Object, byte[]> encode, Conversion<byte[], ?> decode) {
+  BytesShape(String kind, Conversion<Object, byte[]> encode, Conversion<byte[], ?> decode) {
+    this.kind = kind;
     this.encode = encode;
     this.decode = decode;
   }
 
   static BytesShape plain() {
-    return new BytesShape(value -> (byte[]) value, bytes -> bytes);
+    return new BytesShape("bytes", value -> (byte[]) value, bytes -> bytes);
   }
 
   static <M> BytesShape custom(Class<M> type, Codec<M> codec) {
-    return new BytesShape(value -> codec.encode(type.cast(value)), codec::decode);
+    return new BytesShape("codec", value -> codec.encode(type.cast(value)), codec::decode);
   }
 
   byte[] toBytes(Object value) throws Misfit {
@@ -38,6 +40,9 @@ final class BytesShape extends Shape {
 
   @Override
   void write(Object value, JsonGenerator out, Budget budget) throws IOException {
+    if (value instanceof byte[]) {
+      budget.spendContainer(value, byte[].class);
+    }
     out.writeBinary(toBytes(value));
   }
 
@@ -54,11 +59,16 @@ final class BytesShape extends Shape {
     return true;
   }
 
+  @Override
+  String kind() {
+    return kind;
+  }
+
   private static <A, B> B convert(Conversion<A, B> conversion, A value) throws Misfit {
     B converted;
     try {
       converted = conversion.apply(value);
-    } catch (Exception e) {
+    } catch (Throwable e) {
       throw Misfit.of(e);
     }
     if (converted == null) {

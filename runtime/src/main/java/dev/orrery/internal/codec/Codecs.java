@@ -1,32 +1,27 @@
 package dev.orrery.internal.codec;
 
-import static java.util.Objects.requireNonNull;
-
 import com.typesafe.config.Config;
-import dev.orrery.Codec;
 import java.io.IOException;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The wire types of one node. Thread-safe. */
 public final class Codecs {
   private final Cbor cbor;
-  private final References references;
+  private final Shapes.Travel travel;
+  private final CodecTable table = new CodecTable();
   private final Map<Class<?>, WireType<?>> checked = new ConcurrentHashMap<>();
-
-  // Guarded by this.
-  private final Map<Class<?>, BytesShape> custom = new LinkedHashMap<>();
-  private final Set<Class<?>> usedAsProtocol = new HashSet<>();
-  private final Set<Class<?>> usedAsPart = new HashSet<>();
 
   /** The config has its defaults already. */
   public Codecs(Config root, References references) {
     this.cbor = new Cbor(root);
-    this.references = references;
+    this.travel = new Shapes.Travel(references, this::ofAnswer);
+  }
+
+  /** Where the application's codecs are registered. */
+  public CodecTable table() {
+    return table;
   }
 
   /**
@@ -46,38 +41,28 @@ public final class Codecs {
     return (WireType<M>) known;
   }
 
-  /**
-   * Replaces the encoding of a type: as a protocol, narrowed or not, and as a field or variant.
-   *
-   * @throws IllegalStateException if it has already been encoded or decoded
-   */
-  public synchronized <M> void register(Class<M> protocol, Codec<M> codec) {
-    requireNonNull(codec, "codec");
-    if (usedAsPart.contains(protocol)
-        || usedAsProtocol.stream().anyMatch(protocol::isAssignableFrom)) {
-      throw new IllegalStateException(
-          Names.inSource(protocol)
-              + " has already been encoded or decoded; call Node.codec before its first message");
-    }
-    custom.put(protocol, BytesShape.custom(protocol, codec));
+  private WireType<Object> ofAnswer(Declared answer) {
+    return answer.raw() == Void.class ? NoAnswer.TYPE : new Wire<>(answer);
   }
 
-  private synchronized Format format(Declared type, boolean forUse) throws CodecException {
-    Shapes shapes = new Shapes(custom, references, Wire::new);
-    Declared encodedAs = shapes.encodedAs(type);
-    try {
-      Format format = new Format(encodedAs, shapes.ofMessage(encodedAs), cbor);
-      if (forUse) {
-        usedAsProtocol.add(type.raw());
-        usedAsPart.addAll(shapes.reached());
+  private Format format(Declared type, boolean forUse) throws CodecException {
+    synchronized (table) { // No codec may come between the walk and the note of what it used.
+      Shapes shapes = new Shapes(table, travel);
+      Declared encodedAs = table.encodedAs(type);
+      try {
+        Format format = new Format(encodedAs, shapes.ofMessage(encodedAs), cbor, table);
+        if (forUse) {
+          table.usedAsProtocol(type.raw());
+          table.usedAsParts(shapes.openToCodecs());
+        }
+        return format;
+      } catch (Misfit | RuntimeException | LinkageError e) {
+        throw failure(type + " cannot be encoded", e);
       }
-      return format;
-    } catch (Misfit e) {
-      throw failure(type + " cannot be encoded", e);
     }
   }
 
-  private static CodecException failure(String what, Exception e) {
+  private static CodecException failure(String what, Throwable e) {
     Throwable cause = e;
     while (cause instanceof Misfit) {
       cause = cause.getCause();

@@ -10,14 +10,18 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.SequencedCollection;
 import java.util.SequencedMap;
@@ -37,6 +41,21 @@ final class ContainerShape extends Shape {
 
   private static final Map<Class<?>, Builder> BUILDERS = builders();
 
+  /** What a state gets in place of each interface that a message gets unmodifiable. */
+  private static final Map<Class<?>, Class<?>> MUTABLE =
+      Map.ofEntries(
+          Map.entry(Collection.class, ArrayList.class),
+          Map.entry(SequencedCollection.class, ArrayList.class),
+          Map.entry(List.class, ArrayList.class),
+          Map.entry(Set.class, LinkedHashSet.class),
+          Map.entry(SequencedSet.class, LinkedHashSet.class),
+          Map.entry(SortedSet.class, TreeSet.class),
+          Map.entry(NavigableSet.class, TreeSet.class),
+          Map.entry(Map.class, LinkedHashMap.class),
+          Map.entry(SequencedMap.class, LinkedHashMap.class),
+          Map.entry(SortedMap.class, TreeMap.class),
+          Map.entry(NavigableMap.class, TreeMap.class));
+
   private final Class<?> type;
   private final Builder builder;
   private final @Nullable Shape key;
@@ -51,7 +70,14 @@ final class ContainerShape extends Shape {
 
   static @Nullable Shape of(Declared type, Shapes shapes) throws Misfit {
     Class<?> raw = type.raw();
-    Builder builder = raw.isArray() ? items -> array(raw, items) : BUILDERS.get(raw);
+    Builder builder;
+    if (raw.isArray()) {
+      builder = items -> array(raw, items);
+    } else if (raw == EnumSet.class || raw == EnumMap.class) {
+      builder = items -> ofEnums(type, items);
+    } else {
+      builder = BUILDERS.get(shapes.isForState() ? MUTABLE.getOrDefault(raw, raw) : raw);
+    }
     if (builder == null) {
       return null;
     }
@@ -64,6 +90,7 @@ final class ContainerShape extends Shape {
     if (losesItsOrder(value)) {
       throw new Misfit("a comparator cannot travel; declare a SequencedSet or SequencedMap");
     }
+    budget.spendContainer(value, type);
     out.writeStartArray();
     if (key != null) {
       for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
@@ -101,8 +128,23 @@ final class ContainerShape extends Shape {
     return builder.apply(items);
   }
 
+  @Override
+  String kind() {
+    if (key != null) {
+      return "map";
+    }
+    return Set.class.isAssignableFrom(type) ? "set" : "list";
+  }
+
+  @Override
+  List<Part> parts() {
+    Part elements = new Part("[]", element);
+    return key == null ? List.of(elements) : List.of(new Part("{key}", key), elements);
+  }
+
   private boolean losesItsOrder(Object value) {
-    return (SortedSet.class.isAssignableFrom(type) && ((SortedSet<?>) value).comparator() != null)
+    return (type == PriorityQueue.class && ((PriorityQueue<?>) value).comparator() != null)
+        || (SortedSet.class.isAssignableFrom(type) && ((SortedSet<?>) value).comparator() != null)
         || (SortedMap.class.isAssignableFrom(type)
             && ((SortedMap<?, ?>) value).comparator() != null);
   }
@@ -116,6 +158,8 @@ final class ContainerShape extends Shape {
         Collection.class,
         SequencedCollection.class);
     add(all, items -> items, ArrayList.class);
+    add(all, LinkedList::new, LinkedList.class);
+    add(all, PriorityQueue::new, PriorityQueue.class);
     add(all, ArrayDeque::new, Queue.class, Deque.class, ArrayDeque.class);
     add(
         all,
@@ -155,6 +199,17 @@ final class ContainerShape extends Shape {
       map.put(items.get(i), items.get(i + 1));
     }
     return map;
+  }
+
+  @SuppressWarnings("unchecked") // The declared argument of both is an enum.
+  private static <E extends Enum<E>> Object ofEnums(Declared type, List<@Nullable Object> items) {
+    Class<E> constants = (Class<E>) type.argument(0).raw();
+    if (type.raw() == EnumMap.class) {
+      return fill((Map<Object, Object>) (Map<?, ?>) new EnumMap<E, Object>(constants), items);
+    }
+    EnumSet<E> set = EnumSet.noneOf(constants);
+    items.forEach(item -> set.add(constants.cast(item)));
+    return set;
   }
 
   private static Object array(Class<?> type, List<@Nullable Object> items) {

@@ -10,6 +10,7 @@ import java.lang.reflect.TypeVariable;
 import java.lang.reflect.WildcardType;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A type with its variables filled in. An array's one argument is its element. What stays unknown
@@ -67,7 +68,9 @@ record Declared(Class<?> raw, List<Declared> arguments, String unknown) {
   /** A permitted subtype, with the variables that it passes on to this sealed type filled in. */
   Declared variant(Class<?> subtype) {
     List<Type> passed =
-        Arrays.stream(subtype.getGenericInterfaces())
+        Stream.concat(
+                Arrays.stream(subtype.getGenericInterfaces()),
+                Stream.ofNullable(subtype.getGenericSuperclass()))
             .filter(type -> type instanceof ParameterizedType p && p.getRawType() == raw)
             .flatMap(type -> Arrays.stream(((ParameterizedType) type).getActualTypeArguments()))
             .toList();

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** An enum, by the names of its constants. */
@@ -21,7 +22,7 @@ final class EnumShape extends Shape {
     }
     for (Object constant : type.getEnumConstants()) {
       String own = ((Enum<?>) constant).name();
-      String name = renamed.getOrDefault(own, own);
+      String name = Names.whole(renamed.getOrDefault(own, own));
       names.put(constant, name);
       if (constants.put(name, constant) != null) {
         throw new Misfit("two constants of " + Names.inSource(type) + " are named " + name);
@@ -47,5 +48,15 @@ final class EnumShape extends Shape {
   @Override
   boolean isText() {
     return true;
+  }
+
+  @Override
+  String kind() {
+    return "enum";
+  }
+
+  @Override
+  List<Part> parts() {
+    return constants.keySet().stream().map(name -> new Part("|" + name, null)).toList();
   }
 }

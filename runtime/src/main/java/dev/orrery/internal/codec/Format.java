@@ -34,16 +34,20 @@ final class Format {
   }
 
   private final Declared type;
+  private final String own;
   private final Cbor cbor;
+  private final CodecTable codecs;
   private final Named[] variants;
 
-  Format(Declared type, Shape shape, Cbor cbor) throws Misfit {
+  Format(Declared type, Shape shape, Cbor cbor, CodecTable codecs) throws Misfit {
+    this.codecs = codecs;
     this.type = type;
     this.cbor = cbor;
+    own = Names.whole(Names.of(type.boxed(), shape));
     Collection<Variant> all =
         shape instanceof SealedShape sealed
             ? sealed.variants()
-            : List.of(new Variant(type.boxed(), Names.of(type.boxed()), shape));
+            : List.of(new Variant(type.boxed(), own, shape));
     List<Named> named = new ArrayList<>();
     for (Variant variant : all) {
       named.add(new Named(variant));
@@ -79,9 +83,14 @@ final class Format {
         return value;
       }
     }
+    String name = new String(bytes, 1, body - 1, UTF_8);
+    BytesShape relative = codecs.relativeOf(type.boxed(), name);
+    if (relative != null) {
+      return relative.fromBytes(Arrays.copyOfRange(bytes, body, bytes.length));
+    }
     throw new Misfit(
         "it was sent as %s, which is another protocol or a variant that %s lacks here"
-            .formatted(Names.quote(new String(bytes, 1, body - 1, UTF_8)), Names.of(type.boxed())));
+            .formatted(Names.quote(name), own));
   }
 
   private static byte[] join(byte[] head, byte[] tail) {

@@ -1,18 +1,9 @@
 package dev.orrery.internal.codec;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamWriteConstraints;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One type as JSON, for storage. It follows the rules for messages, except that handles and replies
@@ -21,60 +12,100 @@ import java.util.Map;
  * @param <T> an event or a state
  */
 public final class JsonType<T> {
-  /** Fixed, since what one node could store every node must be able to read. */
-  private static final int MAX_DEPTH = 500;
+  private record Form<T>(Class<T> type, Shapes.Storage storage) {}
 
-  private final Class<T> type;
-  private final Shape shape;
-  private final JsonFactory factory =
-      JsonFactory.builder()
-          .disable(JsonWriteFeature.WRITE_NAN_AS_STRINGS)
-          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-          .streamReadConstraints(
-              StreamReadConstraints.builder()
-                  .maxNestingDepth(MAX_DEPTH)
-                  .maxStringLength(Integer.MAX_VALUE)
-                  .build())
-          .streamWriteConstraints(
-              StreamWriteConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
-          .build();
+  private final Form<T> form;
+  private final CodecTable codecs;
 
-  /** Fails, naming the field, if the type cannot be stored. */
-  public JsonType(Class<T> type) throws CodecException {
-    this.type = type;
-    Shapes.Answers none =
-        answer -> {
-          throw new AssertionError("Without references, a reply is refused first");
-        };
+  /** Its shape, if no codec can change that. */
+  private final @Nullable Shape fixed;
+
+  private JsonType(Form<T> form, CodecTable codecs, @Nullable Shape fixed) {
+    this.form = form;
+    this.codecs = codecs;
+    this.fixed = fixed;
+  }
+
+  /** As {@link #ofState}, but its collections are read as a message's are. */
+  public static <T> JsonType<T> ofEvent(Class<T> type) throws CodecException {
+    return of(new Form<>(type, Shapes.Storage.EVENT));
+  }
+
+  /**
+   * All its collections are read as mutable ones, since {@code apply} may change them in place.
+   *
+   * @throws CodecException naming the field, if it cannot be stored and no codec could mend that
+   */
+  public static <T> JsonType<T> ofState(Class<T> type) throws CodecException {
+    return of(new Form<>(type, Shapes.Storage.STATE));
+  }
+
+  private static <T> JsonType<T> of(Form<T> form) throws CodecException {
+    CodecTable none = new CodecTable();
+    Shapes shapes = new Shapes(none, form.storage);
     try {
-      shape = new Shapes(Map.of(), null, none).ofMessage(Declared.of(type));
+      Shape shape = shapes.ofMessage(Declared.of(form.type));
+      return new JsonType<>(form, none, shapes.openToCodecs().isEmpty() ? shape : null);
     } catch (Misfit e) {
+      if (e.needsCodec()) {
+        return new JsonType<>(form, none, null);
+      }
       throw failure(e);
     }
+  }
+
+  /** The same type with these codecs, which are looked up at its first use. */
+  public JsonType<T> with(CodecTable table) {
+    return fixed != null ? this : new JsonType<>(form, table, null);
+  }
+
+  /** Fails, naming the field, if a codec is missing. */
+  public void check() throws CodecException {
+    var unused = shape();
   }
 
   public String write(T value) throws CodecException {
-    // Through bytes, because only that generator escapes half a surrogate pair.
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (JsonGenerator out = factory.createGenerator(bytes)) {
-      shape.write(value, out, new Budget(Integer.MAX_VALUE));
+    return write(value, Budget.unlimited());
+  }
+
+  /** Also refuses a state that would behave differently once it is read back. */
+  public String writeSnapshot(T state) throws CodecException {
+    return write(state, Budget.forSnapshot());
+  }
+
+  private String write(T value, Budget budget) throws CodecException {
+    try {
+      return Json.write(shape(), value, budget);
     } catch (IOException | RuntimeException e) {
       throw failure(e);
     }
-    return bytes.toString(UTF_8);
   }
 
   public T read(String json) throws CodecException {
-    try (JsonParser in = new Strict(factory.createParser(json))) {
-      in.nextToken();
-      Object value = shape.read(in, new Budget(Integer.MAX_VALUE));
-      if (in.nextToken() != null) {
-        throw new Misfit("more follows the value");
+    try (JsonParser in = new Strict(Json.FACTORY.createParser(json))) {
+      Object value = Json.read(shape(), in);
+      if (value == null) {
+        throw new Misfit("expected a value but found null");
       }
-      return type.cast(value);
+      return form.type.cast(value);
     } catch (IOException | RuntimeException e) {
       throw failure(e);
     }
+  }
+
+  Shape shape() throws CodecException {
+    Shape shape = fixed != null ? fixed : codecs.stored.get(form);
+    if (shape == null) {
+      Shapes shapes = new Shapes(codecs, form.storage);
+      try {
+        shape = shapes.ofMessage(Declared.of(form.type));
+      } catch (Misfit e) {
+        throw failure(e);
+      }
+      codecs.usedAsParts(shapes.openToCodecs());
+      codecs.stored.put(form, shape);
+    }
+    return shape;
   }
 
   private static CodecException failure(Exception e) {

@@ -1,7 +1,9 @@
 package dev.orrery.internal.codec;
 
 import dev.orrery.WireName;
+import dev.orrery.internal.address.Text;
 import java.lang.reflect.AnnotatedElement;
+import java.util.Optional;
 
 /** What types, fields and constants are called on the wire. */
 final class Names {
@@ -10,19 +12,31 @@ final class Names {
   private Names() {}
 
   /**
-   * A variant is named after the first sealed interface it implements, then itself. So the name is
-   * the same whether the sender declared the whole protocol or a part of it.
+   * A variant is named after its sealed parent, then itself. So the name is the same whether the
+   * sender declared the whole protocol or a part of it.
    */
   static String of(Class<?> type) {
     String own = of(type, type.getSimpleName());
-    if (!own.contains(".") && (type.isRecord() || type.isEnum() || type.isInterface())) {
-      for (Class<?> parent : type.getInterfaces()) {
-        if (parent.isSealed()) {
-          return of(parent) + "." + own;
-        }
-      }
+    Optional<Class<?>> parent = Sealed.parentOf(type);
+    return own.contains(".") || parent.isEmpty()
+        ? of(type, inSource(type))
+        : of(parent.get()) + "." + own;
+  }
+
+  /**
+   * A class that is not taken apart, as one of the JDK or one with a codec, has only its own name.
+   */
+  static String of(Class<?> type, Shape shape) {
+    return type.isRecord() || type.isEnum() || type.isInterface() || shape instanceof RecordShape
+        ? of(type)
+        : of(type, inSource(type));
+  }
+
+  static String whole(String name) throws Misfit {
+    if (!Text.isWhole(name)) {
+      throw new Misfit("a @WireName cannot hold half a surrogate pair");
     }
-    return of(type, inSource(type));
+    return name;
   }
 
   static String of(AnnotatedElement element, String otherwise) {

@@ -3,6 +3,7 @@ package dev.orrery.internal.codec;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
@@ -75,5 +76,19 @@ final class OptionalShape extends Shape {
   @Override
   Object ofNull() {
     return empty;
+  }
+
+  @Override
+  String kind() {
+    return content.kind();
+  }
+
+  @Override
+  List<Part> parts() throws IOException {
+    return content.parts();
+  }
+
+  Shape content() {
+    return content;
   }
 }

@@ -1,65 +1,60 @@
 package dev.orrery.internal.codec;
 
-import static java.lang.invoke.MethodType.methodType;
-
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.io.SerializedString;
+import dev.orrery.OmitDefault;
 import dev.orrery.WireDefault;
+import dev.orrery.WireName;
+import dev.orrery.internal.codec.Layout.Property;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.reflect.AccessibleObject;
-import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A record is a map from the names of its fields to their values. */
+/** A record or an immutable class is a map from the names of its fields to their values. */
 final class RecordShape extends Shape {
   private static final Object MISSING = new Object();
 
   private record Field(
       String place,
       SerializedString name,
-      MethodHandle accessor,
+      MethodHandle getter,
       Shape shape,
-      @Nullable WireDefault declaredDefault) {}
+      boolean omitsDefault) {}
 
   private final Declared type;
-  private final MethodHandle constructor;
+  private final Layout layout;
   private final Field[] fields;
+
+  /** For each field: a value, a {@link Default}, {@link Maker#DEFAULT} or {@link #MISSING}. */
   private final @Nullable Object[] whenMissing;
+
   private final Map<String, Integer> positions = new HashMap<>();
 
   /** Unusable until {@link #findFields}, which may come upon this same shape. */
-  RecordShape(Declared type) throws ReflectiveOperationException {
+  RecordShape(Declared type) throws Misfit {
     this.type = type;
-    Class<?>[] parameters =
-        Arrays.stream(type.raw().getRecordComponents())
-            .map(RecordComponent::getType)
-            .toArray(Class<?>[]::new);
-    constructor =
-        MethodHandles.lookup()
-            .unreflectConstructor(opened(type.raw().getDeclaredConstructor(parameters)))
-            .asSpreader(Object[].class, parameters.length)
-            .asType(methodType(Object.class, Object[].class));
-    fields = new Field[parameters.length];
-    whenMissing = new Object[parameters.length];
+    layout = Layout.of(type);
+    fields = new Field[layout.properties().size()];
+    whenMissing = new Object[fields.length];
     Arrays.fill(whenMissing, MISSING);
   }
 
   void findFields(Shapes shapes) throws Misfit {
-    RecordComponent[] components = type.raw().getRecordComponents();
-    for (int i = 0; i < components.length; i++) {
-      RecordComponent component = components[i];
-      String place = type + "." + component.getName();
+    for (int i = 0; i < fields.length; i++) {
+      Property property = layout.properties().get(i);
+      String place = type + "." + property.name();
       try {
-        String name = Names.of(component, component.getName());
+        String name =
+            Names.whole(
+                property.annotation(WireName.class).map(WireName::value).orElse(property.name()));
         if (positions.put(name, i) != null) {
           throw new Misfit("another field is also named " + name);
         }
@@ -67,12 +62,10 @@ final class RecordShape extends Shape {
             new Field(
                 place,
                 new SerializedString(name),
-                MethodHandles.lookup()
-                    .unreflect(opened(component.getAccessor()))
-                    .asType(methodType(Object.class, Object.class)),
-                shapes.of(type.resolve(component.getGenericType())),
-                component.getAnnotation(WireDefault.class));
-      } catch (Misfit | IllegalAccessException e) {
+                property.getter(),
+                shapes.of(property.type()),
+                shapes.isForStorage() && property.annotation(OmitDefault.class).isPresent());
+      } catch (Misfit e) {
         throw Misfit.at(place, e);
       }
     }
@@ -82,14 +75,22 @@ final class RecordShape extends Shape {
   void findDefaults() throws Misfit {
     for (int i = 0; i < fields.length; i++) {
       Field field = fields[i];
+      Property property = layout.properties().get(i);
+      Optional<WireDefault> declared = property.annotation(WireDefault.class);
       try {
         if (field.shape instanceof OptionalShape optional) {
-          if (field.declaredDefault != null) {
+          if (declared.isPresent()) {
             throw new Misfit("an Optional takes none, since a missing one is empty");
           }
           whenMissing[i] = optional.ofNull();
-        } else if (field.declaredDefault != null) {
-          whenMissing[i] = parse(field.declaredDefault.value(), field.shape);
+        } else if (declared.isPresent()) {
+          whenMissing[i] = new Default(declared.get().value(), field.shape);
+        } else if (layout.maker().hasDefault(i)) {
+          whenMissing[i] = Maker.DEFAULT;
+        } else if (layout.maker().isNullable(i)) {
+          whenMissing[i] = null;
+        } else if (property.annotation(OmitDefault.class).isPresent()) {
+          throw new Misfit("there is none for @OmitDefault to leave out");
         }
       } catch (IOException | RuntimeException e) {
         throw Misfit.at("@WireDefault of " + field.place, e);
@@ -99,19 +100,60 @@ final class RecordShape extends Shape {
 
   @Override
   void write(Object value, JsonGenerator out, Budget budget) throws IOException {
+    if (value.getClass() != type.raw()) {
+      throw new Misfit(
+          "%s was declared, but it was given %s; seal the class, and make it abstract"
+              .formatted(type, value.getClass().getName()));
+    }
     out.writeStartObject();
-    for (Field field : fields) {
+    for (int i = 0; i < fields.length; i++) {
+      Field field = fields[i];
       try {
-        Object content = (Object) field.accessor.invokeExact(value);
-        if (!(field.shape instanceof OptionalShape optional && optional.isEmpty(content))) {
+        Object content = (Object) field.getter.invokeExact(value);
+        if (field.shape instanceof OptionalShape optional && optional.isEmpty(content)) {
+          continue;
+        }
+        if (!field.omitsDefault || !isDefault(value, i, content)) {
           out.writeFieldName(field.name);
           field.shape.writeNullable(content, out, budget);
+        } else {
+          var unused = Json.write(field.shape, content, budget); // What is left out is checked too.
         }
       } catch (Throwable e) {
         throw Misfit.at(field.place, e);
       }
     }
     out.writeEndObject();
+  }
+
+  /** Compares what would be stored, since not every class has an {@code equals}. */
+  private boolean isDefault(Object owner, int position, @Nullable Object content) throws Throwable {
+    Object missing = whenMissing[position];
+    Shape shape = fields[position].shape;
+    if (missing == Maker.DEFAULT) {
+      missing = kotlinDefault(owner, position);
+    }
+    if (missing == MISSING) {
+      return false;
+    }
+    String stored =
+        missing instanceof Default declared
+            ? declared.asStored()
+            : Json.write(shape, missing, Budget.unlimited());
+    return stored.equals(Json.write(shape, content, Budget.unlimited()));
+  }
+
+  /** It is code, which may use the other parameters; only a trial shows its value. */
+  private @Nullable Object kotlinDefault(Object owner, int position) throws Throwable {
+    @Nullable Object[] values = new Object[fields.length];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = i == position ? Maker.DEFAULT : (Object) fields[i].getter.invokeExact(owner);
+    }
+    try {
+      return (Object) fields[position].getter.invokeExact(layout.maker().make(values));
+    } catch (RuntimeException refusedBesideTheOthers) {
+      return MISSING;
+    }
   }
 
   @Override
@@ -128,7 +170,7 @@ final class RecordShape extends Shape {
       readInAnyOrder(values, next, in, budget);
     }
     try {
-      return (Object) constructor.invokeExact(values);
+      return layout.maker().make(values);
     } catch (Throwable e) {
       throw Misfit.at("the constructor of " + type, e);
     }
@@ -148,7 +190,9 @@ final class RecordShape extends Shape {
       }
     }
     for (int i = known; i < values.length; i++) {
-      if (values[i] == MISSING) {
+      if (values[i] instanceof Default declared) {
+        values[i] = declared.get();
+      } else if (values[i] == MISSING) {
         throw Misfit.at(
             fields[i].place,
             new Misfit("the field is missing, and is neither Optional nor has a @WireDefault"));
@@ -166,25 +210,29 @@ final class RecordShape extends Shape {
     }
   }
 
-  private static @Nullable Object parse(String text, Shape shape) throws IOException {
-    String json =
-        shape.isText()
-            ? '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"'
-            : text;
-    try (JsonParser in = new JsonFactory().createParser(json)) {
-      in.nextToken();
-      Object value = shape.readNullable(in, new Budget(Integer.MAX_VALUE));
-      if (in.nextToken() != null) {
-        throw new Misfit("more follows the value");
-      }
-      return value;
-    }
+  @Override
+  String kind() {
+    return "record";
   }
 
-  private static <T extends AccessibleObject> T opened(T member) throws IllegalAccessException {
-    if (!member.trySetAccessible()) {
-      throw new IllegalAccessException("its module must open the package to Orrery");
+  @Override
+  List<Part> parts() throws IOException {
+    List<Part> parts = new ArrayList<>();
+    for (int i = 0; i < fields.length; i++) {
+      Field field = fields[i];
+      boolean optional = field.shape instanceof OptionalShape;
+      String missing;
+      if (whenMissing[i] instanceof Default declared) {
+        missing = declared.asStored();
+      } else if (whenMissing[i] == Maker.DEFAULT) {
+        missing = "its Kotlin default";
+      } else {
+        missing = whenMissing[i] == MISSING ? "" : "null";
+      }
+      parts.add(
+          new Part(
+              "." + field.name.getValue(), field.shape, missing, optional || field.omitsDefault));
     }
-    return member;
+    return parts;
   }
 }

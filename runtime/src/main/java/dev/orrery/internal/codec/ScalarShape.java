@@ -4,7 +4,10 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonParser.NumberType;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.dataformat.cbor.CBORParser;
+import dev.orrery.internal.address.Text;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +40,8 @@ final class ScalarShape extends Shape {
           String.class, Kind.STRING,
           Instant.class, Kind.INSTANT);
 
+  private static final String CODE_UNITS = "utf-16";
+
   private final Kind kind;
   private final Class<?> type;
 
@@ -61,7 +66,7 @@ final class ScalarShape extends Shape {
       case LONG -> out.writeNumber((Long) value);
       case FLOAT -> out.writeNumber((Float) value);
       case DOUBLE -> out.writeNumber((Double) value);
-      case STRING -> out.writeString((String) value);
+      case STRING -> writeText((String) value, out);
       case INSTANT -> {
         Instant instant = (Instant) value;
         out.writeArray(new long[] {instant.getEpochSecond(), instant.getNano()}, 0, 2);
@@ -78,7 +83,7 @@ final class ScalarShape extends Shape {
       case CHAR -> (char) whole(in, Character.MIN_VALUE, Character.MAX_VALUE);
       case INT -> (int) whole(in, Integer.MIN_VALUE, Integer.MAX_VALUE);
       case LONG -> whole(in, Long.MIN_VALUE, Long.MAX_VALUE);
-      case FLOAT -> (float) floating(in);
+      case FLOAT -> single(in);
       case DOUBLE -> floating(in);
       case STRING -> text(in);
       case INSTANT -> instant(in);
@@ -98,9 +103,40 @@ final class ScalarShape extends Shape {
     return kind == Kind.STRING || kind == Kind.INSTANT;
   }
 
+  @Override
+  String kind() {
+    return type.getSimpleName();
+  }
+
+  /** CBOR's text is UTF-8, which has no form for half a surrogate pair; JSON has its escapes. */
+  static void writeText(String text, JsonGenerator out) throws IOException {
+    if (Text.isWhole(text) || !out.canWriteBinaryNatively()) {
+      out.writeString(text);
+      return;
+    }
+    ByteBuffer units = ByteBuffer.allocate(Character.BYTES * text.length());
+    units.asCharBuffer().put(text);
+    out.writeStartObject();
+    out.writeFieldName(CODE_UNITS);
+    out.writeBinary(units.array());
+    out.writeEndObject();
+  }
+
   static String text(JsonParser in) throws IOException {
-    expect(in, JsonToken.VALUE_STRING);
-    return in.getText();
+    if (in.currentToken() != JsonToken.START_OBJECT) {
+      expect(in, JsonToken.VALUE_STRING);
+      return in.getText();
+    }
+    if (!CODE_UNITS.equals(in.nextFieldName())) {
+      throw new Misfit("expected text but found a record");
+    }
+    expectNext(in, JsonToken.VALUE_EMBEDDED_OBJECT);
+    byte[] units = in.getBinaryValue();
+    if (units.length % Character.BYTES != 0) {
+      throw new Misfit("the text is cut short");
+    }
+    expectNext(in, JsonToken.END_OBJECT);
+    return ByteBuffer.wrap(units).asCharBuffer().toString();
   }
 
   private static boolean bool(JsonParser in) throws Misfit {
@@ -136,6 +172,14 @@ final class ScalarShape extends Shape {
       throw outOfRange();
     }
     return value;
+  }
+
+  /** Digits that are read as a double first are rounded twice, which changes some floats. */
+  private float single(JsonParser in) throws IOException {
+    float value = (float) floating(in);
+    return in instanceof CBORParser || !Float.isFinite(value)
+        ? value
+        : Float.parseFloat(in.getText());
   }
 
   private Instant instant(JsonParser in) throws IOException {

@@ -6,9 +6,10 @@ import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
-/** A sealed interface is a list of two: the name of the variant, and the variant. */
+/** A sealed type is a list of two: the name of the variant, and the variant. */
 final class SealedShape extends Shape {
   record Variant(Class<?> type, String name, Shape shape) {}
 
@@ -22,13 +23,14 @@ final class SealedShape extends Shape {
   }
 
   void findVariants(Declared sealed, Shapes shapes) throws Misfit {
-    for (Class<?> subtype : sealed.raw().getPermittedSubclasses()) {
+    for (Class<?> subtype : Sealed.subtypes(sealed.raw())) {
       Declared declared = sealed.variant(subtype);
-      if (shapes.hasVariants(subtype)) {
+      if (shapes.hasVariants(declared)) {
         findVariants(declared, shapes);
         continue;
       }
-      Variant variant = new Variant(subtype, Names.of(subtype), shapes.of(declared));
+      Shape shape = shapes.of(declared);
+      Variant variant = new Variant(subtype, Names.whole(Names.of(subtype, shape)), shape);
       byClass.put(subtype, variant);
       Variant other = byName.put(variant.name, variant);
       if (other != null && other.type != subtype) {
@@ -65,6 +67,16 @@ final class SealedShape extends Shape {
     Object value = variant.shape.read(in, budget);
     expectNext(in, JsonToken.END_ARRAY);
     return value;
+  }
+
+  @Override
+  String kind() {
+    return "sealed";
+  }
+
+  @Override
+  List<Part> parts() {
+    return variants().stream().map(each -> new Part("|" + each.name, each.shape)).toList();
   }
 
   private Variant variantOf(Object value) throws Misfit {

@@ -4,11 +4,32 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Writes and reads the values of one declared type, with no coercion. Thread-safe once built. */
 abstract class Shape {
+  /**
+   * A field, variant, constant or element, for an {@link Outline}.
+   *
+   * @param step what it adds to its owner's path
+   * @param missing what a field is read as when it is not there, or nothing if that fails
+   * @param omitted whether a field is left out while it has that value
+   */
+  record Part(String step, @Nullable Shape shape, String missing, boolean omitted) {
+    Part(String step, @Nullable Shape shape) {
+      this(step, shape, "", false);
+    }
+  }
+
+  /** What it is stored as, in words that no renaming of a class changes. */
+  abstract String kind();
+
+  List<Part> parts() throws IOException {
+    return List.of();
+  }
+
   abstract void write(Object value, JsonGenerator out, Budget budget) throws IOException;
 
   /** Reads the value whose first token is current, and leaves the parser on its last. */

@@ -2,12 +2,14 @@ package dev.orrery.internal.codec;
 
 import dev.orrery.Handle;
 import dev.orrery.Reply;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One walk over a type and all that it reaches, which gives its shape or refuses it. */
@@ -15,32 +17,27 @@ final class Shapes {
   /** Ends the walk over a generic record whose field wraps its own variable, again and again. */
   private static final int MAX_TYPE_DEPTH = 12;
 
-  /** Gives the wire type of a reply's answer, which this walk has checked. */
-  interface Answers {
-    WireType<Object> of(Declared answer);
+  /** What the shapes are for. */
+  sealed interface Purpose {}
+
+  /** The function gives the wire type of a reply's answer, which this walk has checked. */
+  record Travel(References references, Function<Declared, WireType<Object>> answers)
+      implements Purpose {}
+
+  enum Storage implements Purpose {
+    EVENT,
+    STATE
   }
 
-  private final Map<Class<?>, BytesShape> custom;
-  private final @Nullable References references;
-  private final Answers answers;
+  private final CodecTable codecs;
+  private final Purpose purpose;
   private final Map<Declared, Shape> found = new HashMap<>();
   private final List<RecordShape> records = new ArrayList<>();
+  private final Set<Class<?>> openToCodecs = new HashSet<>();
 
-  Shapes(Map<Class<?>, BytesShape> custom, @Nullable References references, Answers answers) {
-    this.custom = custom;
-    this.references = references;
-    this.answers = answers;
-  }
-
-  /** The type that a protocol is encoded as: the widest with a custom codec, or else itself. */
-  Declared encodedAs(Declared protocol) {
-    Declared widest = protocol;
-    for (Class<?> type : custom.keySet()) {
-      if (type.isAssignableFrom(widest.raw())) {
-        widest = Declared.of(type);
-      }
-    }
-    return widest;
+  Shapes(CodecTable codecs, Purpose purpose) {
+    this.codecs = codecs;
+    this.purpose = purpose;
   }
 
   /** The finished shape of a whole message. */
@@ -62,8 +59,21 @@ final class Shapes {
     return shape;
   }
 
-  boolean hasVariants(Class<?> type) {
-    return type.isInterface() && type.isSealed() && !custom.containsKey(type);
+  boolean hasVariants(Declared type) throws Misfit {
+    return Sealed.is(type.raw()) && codecOf(type) == null;
+  }
+
+  boolean isForStorage() {
+    return purpose instanceof Storage;
+  }
+
+  boolean isForState() {
+    return purpose == Storage.STATE;
+  }
+
+  /** The classes for which a codec that came later would have changed this walk. */
+  Set<Class<?>> openToCodecs() {
+    return openToCodecs;
   }
 
   private Shape find(Declared type) throws Misfit {
@@ -75,20 +85,19 @@ final class Shapes {
     if (type.depth() > MAX_TYPE_DEPTH) {
       throw new Misfit("its type arguments nest deeper than " + MAX_TYPE_DEPTH);
     }
-    Shape shape = custom.get(raw);
+    if (raw == Handle.class) {
+      return handle(type.argument(0));
+    } else if (raw == Reply.class) {
+      return reply(type.argument(0));
+    }
+    Shape shape = codecOf(type);
     if (shape != null) {
       return shape;
     } else if (raw == byte[].class) {
       return BytesShape.plain();
-    } else if (raw == Handle.class) {
-      return handle(type.argument(0));
-    } else if (raw == Reply.class) {
-      return reply(type.argument(0));
     } else if (raw.isEnum()) {
       return new EnumShape(raw);
-    } else if (raw.isRecord()) {
-      return record(type);
-    } else if (hasVariants(raw)) {
+    } else if (Sealed.is(raw) && !isValue(raw)) {
       SealedShape sealed = new SealedShape(type);
       found.put(type, sealed);
       sealed.findVariants(type, this);
@@ -98,19 +107,44 @@ final class Shapes {
     shape = shape != null ? shape : TextShape.of(type);
     shape = shape != null ? shape : OptionalShape.of(type, this);
     shape = shape != null ? shape : ContainerShape.of(type, this);
-    if (shape == null) {
-      throw new Misfit(type + " " + whyNot(raw));
+    return shape != null ? shape : record(type);
+  }
+
+  /** Some of the JDK's values are sealed classes. */
+  private static boolean isValue(Class<?> type) {
+    return Layout.isJdk(type) && !type.isInterface();
+  }
+
+  private @Nullable Shape codecOf(Declared type) throws Misfit {
+    Class<?> raw = type.raw();
+    // Release 0.1.0 stored these as JSON whatever codecs a node had, and its data must stay
+    // readable.
+    boolean prefersJson =
+        isForStorage()
+            && (raw.isRecord()
+                || raw.isEnum()
+                || raw.isArray()
+                || Layout.isJdk(raw)
+                || (raw.isInterface() && raw.isSealed()));
+    if (!prefersJson) {
+      openToCodecs.add(raw);
     }
-    return shape;
+    Shape codec = codecs.find(raw);
+    return codec != null && prefersJson && needsNoCodec(type) ? null : codec;
+  }
+
+  private boolean needsNoCodec(Declared type) {
+    try {
+      var unused = new Shapes(new CodecTable(), purpose).ofMessage(type);
+      return true;
+    } catch (Misfit e) {
+      return false;
+    }
   }
 
   private Shape record(Declared type) throws Misfit {
-    RecordShape record;
-    try {
-      record = new RecordShape(type);
-    } catch (ReflectiveOperationException e) {
-      throw Misfit.at(type.toString(), e);
-    }
+    requireClassOfItsOwn(type);
+    RecordShape record = new RecordShape(type);
     found.put(type, record);
     records.add(record);
     record.findFields(this);
@@ -118,51 +152,60 @@ final class Shapes {
   }
 
   private Shape handle(Declared protocol) throws Misfit {
-    References node = references();
+    References node = travel().references;
     if (!protocol.unknown().equals("?")) { // Nothing can be sent to a Handle<?>.
-      of(encodedAs(protocol.unknown().isEmpty() ? Declared.of(protocol.raw()) : protocol));
+      of(codecs.encodedAs(protocol.unknown().isEmpty() ? Declared.of(protocol.raw()) : protocol));
     }
     return new BytesShape(
+        "handle",
         handle -> node.writeHandle((Handle<?>) handle),
         bytes -> node.readHandle(bytes, protocol.raw()));
   }
 
   @SuppressWarnings("unchecked") // The field declares that the reply takes this answer.
   private Shape reply(Declared answer) throws Misfit {
-    References node = references();
-    of(encodedAs(answer));
-    WireType<Object> wire = answers.of(answer);
+    References node = travel().references;
+    if (answer.raw() != Void.class) {
+      of(codecs.encodedAs(answer));
+    }
+    WireType<Object> wire = travel().answers.apply(answer);
     return new BytesShape(
+        "reply",
         reply -> node.writeReply((Reply<Object>) reply, wire),
         bytes -> node.readReply(bytes, wire));
   }
 
-  private References references() throws Misfit {
-    if (references == null) {
-      throw new Misfit("a handle or reply cannot be stored; store a name or an id");
+  private Travel travel() throws Misfit {
+    if (purpose instanceof Travel travel) {
+      return travel;
     }
-    return references;
+    throw new Misfit("a handle or reply cannot be stored; store a name or an id");
   }
 
-  /** The classes whose encoding the walk has settled. */
-  Set<Class<?>> reached() {
-    Set<Class<?>> classes = new HashSet<>();
-    found.keySet().forEach(type -> classes.add(type.raw()));
-    return classes;
-  }
-
-  private static String whyNot(Class<?> type) {
-    if (type == Void.class) {
-      return "has no value; answer with an empty record";
-    } else if (Handle.class.isAssignableFrom(type)) {
-      return "must be declared as a Handle";
-    } else if (Iterable.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type)) {
-      return "is not a known collection; declare a List, Set or Map";
-    } else if (type == Object.class) {
-      return "does not say what to decode; declare a record or a sealed interface";
-    } else if (type.isInterface()) {
-      return "is an open interface; seal it, or give it a codec with Node.codec";
+  private static void requireClassOfItsOwn(Declared type) throws Misfit {
+    Class<?> raw = type.raw();
+    String codec = ", or give it a codec with Node.codec";
+    if (raw.isRecord()) {
+      return;
+    } else if (raw == Void.class || raw == void.class) {
+      throw new Misfit(type + " has no value; only a Reply may declare it");
+    } else if (Handle.class.isAssignableFrom(raw)) {
+      throw new Misfit(type + " must be declared as a Handle");
+    } else if (raw == Object.class) {
+      throw new Misfit(
+          type + " does not say what to decode; declare a record or a sealed interface");
+    } else if ((Iterable.class.isAssignableFrom(raw) || Map.class.isAssignableFrom(raw))
+        && (Layout.isJdk(raw) || Modifier.isAbstract(raw.getModifiers()))) {
+      throw Misfit.needsCodec(
+          type + " is not a known collection; declare a List, Set or Map" + codec);
+    } else if (raw.isInterface()) {
+      throw Misfit.needsCodec(type + " is an open interface; seal it" + codec);
+    } else if (Layout.isJdk(raw)) {
+      throw Misfit.needsCodec(type + " is not a known value of the JDK; use one that is" + codec);
+    } else if (Modifier.isAbstract(raw.getModifiers())) {
+      throw Misfit.needsCodec(type + " is an open abstract class; seal it" + codec);
+    } else if (raw.getEnclosingClass() != null && !Modifier.isStatic(raw.getModifiers())) {
+      throw Misfit.needsCodec(type + " is an inner class; make it a static one" + codec);
     }
-    return "is not a record; make it one, or give it a codec with Node.codec";
   }
 }

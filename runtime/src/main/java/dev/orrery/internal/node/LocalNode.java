@@ -221,7 +221,7 @@ public final class LocalNode implements Node {
 
   @Override
   public <M> void codec(Class<M> protocol, Codec<M> codec) {
-    parts.remoting.codecs().register(protocol, codec);
+    parts.remoting.codecs().table().register(protocol, codec);
   }
 
   @Override

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,7 +50,7 @@ class RefusalTest {
 
   record ViaReply(Reply<Box<Object>> reply) {}
 
-  record Nothing(Reply<Void> reply) {}
+  record Nothing(Void value) {}
 
   record Twice(Optional<Optional<String>> value) {}
 
@@ -70,6 +71,8 @@ class RefusalTest {
 
   record Sorted(SortedSet<String> names) {}
 
+  record Filter(Pattern pattern) {}
+
   record Greeting(Locale locale) {}
 
   static Stream<Arguments> refused() {
@@ -82,13 +85,13 @@ class RefusalTest {
         arguments(Leaky.class, "Hole is an open interface"),
         arguments(ViaHandle.class, "Task.work"),
         arguments(ViaReply.class, "Box<Object>.content"),
-        arguments(Nothing.class, "Nothing.reply: Void has no value"),
+        arguments(Nothing.class, "Nothing.value: Void has no value"),
         arguments(Twice.class, "Twice.value"),
         arguments(Grows.class, "nest deeper"),
         arguments(BadDefault.class, "@WireDefault of RefusalTest.BadDefault.count"),
         arguments(SameName.class, "SameName.b: another field is also named a"),
         arguments(Clash.class, "are both named RefusalTest.Clash.A"),
-        arguments(Greeting.class, "Greeting.locale: Locale is not a record"));
+        arguments(Filter.class, "Filter.pattern: Pattern is not a known value of the JDK"));
   }
 
   @ParameterizedTest
@@ -117,22 +120,24 @@ class RefusalTest {
   void aCodecServesItsProtocolAndThePartsOfIt() throws Exception {
     Codecs codecs = Wires.codecs();
     WireType<Deep.Fine> obtainedEarlier = codecs.of(Deep.Fine.class);
-    codecs.register(
-        Deep.class,
-        new Codec<>() {
-          @Override
-          public byte[] encode(Deep message) throws IOException {
-            if (message instanceof Deep.Run) {
-              throw new IOException("not today");
-            }
-            return new byte[] {42};
-          }
+    codecs
+        .table()
+        .register(
+            Deep.class,
+            new Codec<>() {
+              @Override
+              public byte[] encode(Deep message) throws IOException {
+                if (message instanceof Deep.Run) {
+                  throw new IOException("not today");
+                }
+                return new byte[] {42};
+              }
 
-          @Override
-          public Deep decode(byte[] bytes) {
-            return new Deep.Fine();
-          }
-        });
+              @Override
+              public Deep decode(byte[] bytes) {
+                return new Deep.Fine();
+              }
+            });
     byte[] bytes = obtainedEarlier.encode(new Deep.Fine());
     assertThat(bytes).endsWith(42);
     assertThat(codecs.of(Deep.class).decode(bytes)).isEqualTo(new Deep.Fine());
@@ -156,10 +161,10 @@ class RefusalTest {
           }
         };
     Codecs codecs = Wires.codecs();
-    codecs.register(Locale.class, tags);
+    codecs.table().register(Locale.class, tags);
     WireType<Greeting> wire = codecs.of(Greeting.class);
     assertThat(wire.decode(wire.encode(new Greeting(Locale.UK))).locale()).isEqualTo(Locale.UK);
-    assertThatThrownBy(() -> codecs.register(Locale.class, tags))
+    assertThatThrownBy(() -> codecs.table().register(Locale.class, tags))
         .isInstanceOf(IllegalStateException.class)
         .hasMessageContaining("Locale has already been encoded");
   }

@@ -9,6 +9,8 @@ import dev.orrery.Handle;
 import dev.orrery.Reply;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
+import java.net.InetAddress;
 import java.net.URI;
 import java.time.DayOfWeek;
 import java.time.Duration;
@@ -27,7 +29,14 @@ import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Currency;
+import java.util.Date;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.LinkedList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -93,6 +102,12 @@ class RoundTripTest {
   record Containers(
       Set<String> set, Map<Point, List<Long>> map, SortedMap<String, Integer> sorted) {}
 
+  record Special(
+      InetAddress address,
+      EnumSet<DayOfWeek> set,
+      EnumMap<DayOfWeek, Integer> map,
+      LinkedList<String> list) {}
+
   record Nulls(String text, Point point, List<String> list, Optional<Long> a, OptionalInt b) {}
 
   record Arrayed(byte[] bytes, long[] longs, Point[][] points) {}
@@ -101,11 +116,26 @@ class RoundTripTest {
 
   record Asks(Reply<List<Point>> list, Reply<Optional<Shop>> optional, Reply<Asks> again) {}
 
+  @SuppressWarnings("JdkObsolete") // Applications have them.
   static Stream<Object> plainValues() {
     ZonedDateTime zoned = ZonedDateTime.parse("2024-10-27T02:30+01:00[Europe/Berlin]");
     return Stream.of(
         "",
         "zażółć 🪐\n\0".repeat(3000),
+        "hi\ud83d",
+        "\udc00\ud83d\ude00\ud83d".repeat(3000),
+        new Containers(Set.of("\ud83d", "?"), Map.of(), new TreeMap<>(Map.of("\ude00", 1))),
+        Currency.getInstance("PLN"),
+        Locale.forLanguageTag("sr-Latn-RS"),
+        Locale.ROOT,
+        MathContext.DECIMAL64,
+        Date.from(Instant.ofEpochMilli(-1)),
+        BitSet.valueOf(new long[] {5, 1}),
+        new Special(
+            InetAddress.getLoopbackAddress(),
+            EnumSet.of(DayOfWeek.MONDAY),
+            new EnumMap<>(Map.of(DayOfWeek.SUNDAY, 7)),
+            new LinkedList<>(List.of("a"))),
         Long.MIN_VALUE,
         Double.NaN,
         -0.0f,
@@ -245,9 +275,11 @@ class RoundTripTest {
   @Test
   void aFailedEncodingLeavesNothingInTheNext() throws Exception {
     WireType<Tree> wire = Wires.codecs().of(Tree.class);
-    assertThatThrownBy(() -> wire.encode(new Tree("half \ud800", List.of(), Optional.empty())))
+    List<Tree> circle = new ArrayList<>();
+    circle.add(new Tree("endless", circle, Optional.empty()));
+    assertThatThrownBy(() -> wire.encode(circle.getFirst()))
         .isInstanceOf(CodecException.class)
-        .hasMessageContaining("Tree.label");
+        .hasMessageContaining("max-depth");
     Tree whole = new Tree("whole", List.of(), Optional.empty());
     assertThat(wire.decode(wire.encode(whole))).isEqualTo(whole);
   }
