@@ -5,6 +5,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 
 /** Sends steady requests to the node example or the bank for a time, with a tally each second. */
 public final class Traffic {
@@ -22,7 +25,7 @@ public final class Traffic {
 
   private Traffic() {}
 
-  /** Exits with 0 only if the load's checks held. */
+  /** Stops early at SIGTERM. Its last line is "held", and its status 0, only if the checks held. */
   public static void main(String[] args) throws InterruptedException {
     if (args.length != 3 || !args[0].matches("node|bank") || !args[2].matches("\\d{1,5}")) {
       System.err.println("Usage: Traffic node|bank URL SECONDS");
@@ -30,11 +33,31 @@ public final class Traffic {
     }
     Client client = new Client(URI.create(args[1]));
     Load load = args[0].equals("bank") ? new Transfers(client) : new Counting(client);
-    Instant end = Instant.now().plusSeconds(Long.parseLong(args[2]));
+    var end = new AtomicReference<>(Instant.now().plusSeconds(Long.parseLong(args[2])));
+    var checked = new CompletableFuture<Boolean>();
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  end.set(Instant.MIN);
+                  Runtime.getRuntime().halt(checked.join() ? 0 : 1);
+                }));
+    boolean held = false;
+    try {
+      held = run(load, () -> Instant.now().isBefore(end.get()));
+    } catch (RuntimeException e) {
+      System.out.println("The checks could not be made: " + e);
+    } finally {
+      System.out.println(held ? "held" : "did not hold");
+      checked.complete(held);
+    }
+  }
+
+  private static boolean run(Load load, BooleanSupplier goOn) throws InterruptedException {
     List<Thread> senders = new ArrayList<>();
     for (int i = 0; i < SENDERS; i++) {
       int sender = i;
-      senders.add(Thread.startVirtualThread(() -> send(load, sender, end)));
+      senders.add(Thread.startVirtualThread(() -> send(load, sender, goOn)));
     }
     for (Thread sender : senders) {
       while (!sender.join(Duration.ofSeconds(1))) {
@@ -42,12 +65,12 @@ public final class Traffic {
       }
     }
     System.out.println(load.tally());
-    System.exit(load.held() ? 0 : 1);
+    return load.held();
   }
 
-  private static void send(Load load, int sender, Instant end) {
+  private static void send(Load load, int sender, BooleanSupplier goOn) {
     try {
-      for (int number = 0; Instant.now().isBefore(end); number++) {
+      for (int number = 0; goOn.getAsBoolean(); number++) {
         load.request(sender, number);
         Thread.sleep(PAUSE);
       }

@@ -10,13 +10,14 @@ import java.util.concurrent.atomic.AtomicLongArray;
 final class Transfers implements Traffic.Load {
   private static final int ACCOUNTS = 10;
   private static final long OPENING = 1000;
-  private static final int ATTEMPTS = 60;
+  private static final int ATTEMPTS = 300;
 
   private final Client client;
   private final String run = UUID.randomUUID().toString();
   private final AtomicLongArray expected = new AtomicLongArray(ACCOUNTS);
   private final AtomicInteger done = new AtomicInteger();
   private final AtomicInteger failed = new AtomicInteger();
+  private final AtomicInteger repeated = new AtomicInteger();
 
   Transfers(Client client) throws InterruptedException {
     this.client = client;
@@ -45,7 +46,7 @@ final class Transfers implements Traffic.Load {
 
   @Override
   public String tally() {
-    return "ok=" + done + " failed=" + failed;
+    return "ok=" + done + " failed=" + failed + " repeated=" + repeated;
   }
 
   @Override
@@ -68,6 +69,11 @@ final class Transfers implements Traffic.Load {
       throws InterruptedException {
     Client.Answer answer = client.send(method, path, body);
     for (int i = 1; i < ATTEMPTS && isOpen(answer.status()); i++) {
+      // A 202 says that the transfer is under way, which is no failure.
+      if (answer.status() != 202) {
+        repeated.incrementAndGet();
+        System.out.println(method + " " + path + ": " + answer);
+      }
       Thread.sleep(Duration.ofSeconds(1));
       answer = client.send(method, path, body);
     }
