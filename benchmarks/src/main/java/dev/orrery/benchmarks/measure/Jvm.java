@@ -85,6 +85,17 @@ public final class Jvm implements AutoCloseable {
     return process.inputReader();
   }
 
+  /** Sends SIGKILL, and waits for its end. */
+  public void kill() {
+    process.destroyForcibly().onExit().join();
+  }
+
+  /** Sends SIGSTOP. It must be killed afterwards, since it can no longer see its parent end. */
+  public void freeze() throws IOException, InterruptedException {
+    Process signal = new ProcessBuilder("sh", "-c", "kill -s STOP " + process.pid()).start();
+    Check.equal("The status of kill", 0, signal.waitFor());
+  }
+
   /** Waits for it to end by itself, and says whether it succeeded. */
   public boolean succeeded() throws InterruptedException {
     return process.waitFor() == 0;

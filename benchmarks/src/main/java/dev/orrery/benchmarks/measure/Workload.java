@@ -27,6 +27,11 @@ public enum Workload {
   DURABLE_POSTGRES(Peers.NONE, "committed appends to PostgreSQL, from 100 services and from one"),
   CLUSTER_START(Peers.NONE, "from launching three JVMs until each sees all three"),
   TEST_CLUSTER(Peers.NONE, "a test cluster of three: a seed with chaos, its start, a quiet minute"),
+  COLD_START(Peers.PEKKO, "a first node, until 300 entities have answered"),
+  TAKE_OVER_KILL(Peers.PEKKO, "from kill -9 of the oldest of three until 300 entities answer"),
+  TAKE_OVER_FREEZE(Peers.PEKKO, "the same after SIGSTOP"),
+  HAND_OVER(Peers.NONE, "the longest that a call waits while a node joins, and while one leaves"),
+  MAJORITY_LOST(Peers.NONE, "from kill -9 of two of three until 300 entities answer"),
   SCALE(Peers.NONE, "time and heap at ten times the services, timers, names and backlog");
 
   private enum Peers {

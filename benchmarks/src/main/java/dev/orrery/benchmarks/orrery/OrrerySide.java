@@ -54,6 +54,8 @@ public final class OrrerySide implements Side {
       case DURABLE_POSTGRES -> Appender.measurePostgres(meter, Postgres.url().orElseThrow());
       case CLUSTER_START -> ClusterStart.measure(meter);
       case TEST_CLUSTER -> Simulated.measure(meter);
+      case COLD_START, TAKE_OVER_KILL, TAKE_OVER_FREEZE, HAND_OVER, MAJORITY_LOST ->
+          OrreryShards.measure(workload, meter);
       case SCALE -> Scale.measure(meter);
     }
   }

@@ -48,6 +48,14 @@ record PekkoSettings(boolean tuned) {
     return start(own.root().unwrapped(), List.of("common", "remote"), List.of("tuned"));
   }
 
+  ActorSystem clustered(int port) {
+    String canonical = "pekko.remote.artery.canonical.";
+    return start(
+        Map.of(canonical + "hostname", Ports.HOST, canonical + "port", port),
+        List.of("common", "cluster"),
+        List.of("tuned-cluster"));
+  }
+
   private ActorSystem start(Map<String, ?> own, List<String> always, List<String> ifTuned) {
     int cores = Runtime.getRuntime().availableProcessors();
     Config file =

@@ -4,10 +4,12 @@ import dev.orrery.benchmarks.load.Calls;
 import dev.orrery.benchmarks.load.Counting;
 import dev.orrery.benchmarks.load.Idle;
 import dev.orrery.benchmarks.load.Latency;
+import dev.orrery.benchmarks.load.Outages;
 import dev.orrery.benchmarks.load.Relay;
 import dev.orrery.benchmarks.load.Timing;
 import dev.orrery.benchmarks.load.Tree;
 import dev.orrery.benchmarks.measure.Certificate;
+import dev.orrery.benchmarks.measure.Jvm;
 import dev.orrery.benchmarks.measure.Meter;
 import dev.orrery.benchmarks.measure.Scratch;
 import dev.orrery.benchmarks.measure.Side;
@@ -51,6 +53,9 @@ public final class PekkoSide implements Side {
           secure.streamPayloads(meter);
         }
       }
+      case COLD_START -> Outages.coldStart(meter, new PekkoShards(settings));
+      case TAKE_OVER_KILL -> Outages.takeOver(meter, new PekkoShards(settings), Jvm::kill);
+      case TAKE_OVER_FREEZE -> Outages.takeOver(meter, new PekkoShards(settings), Jvm::freeze);
       default -> throw new IllegalArgumentException("Pekko takes no part in " + workload);
     }
   }

@@ -25,6 +25,12 @@ record Goal(String text, boolean met) {
       case "test_cluster quiet minute" -> value(row, 500);
       // 2,000 an hour.
       case "test_cluster seed" -> value(row, 1800);
+      case "cold_start after joining" -> value(row, 0.3);
+      case "take_over_kill" -> value(row, 2.5);
+      case "take_over_freeze" -> value(row, 4.3);
+      case "hand_over join", "hand_over leave" -> value(row, 1);
+      case "majority_lost entities" -> value(row, 25);
+      case "majority_lost with a singleton" -> value(row, 35);
       case "remote_records" ->
           all.stream()
               .filter(other -> other.name().equals("remote_stream"))
