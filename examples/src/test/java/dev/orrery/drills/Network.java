@@ -59,6 +59,11 @@ public final class Network {
     }
   }
 
+  /** Silently drops everything between the servers and every host. */
+  public void cutOffServers() {
+    hosts.keySet().forEach(host -> drop(host, "ip saddr " + HUB_ADDRESS));
+  }
+
   /** Silently drops what one host sends to another, but not the other way. */
   public void dropFrom(String sender, String receiver) {
     drop(receiver, "ip saddr " + address(sender));

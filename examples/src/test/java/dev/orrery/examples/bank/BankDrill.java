@@ -4,6 +4,7 @@ import static dev.orrery.drills.NodeProcess.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.orrery.drills.DrillDatabase;
 import dev.orrery.drills.Lab;
 import dev.orrery.drills.Launch;
 import dev.orrery.drills.NodeProcess;

@@ -1,10 +1,8 @@
-package dev.orrery.examples.bank;
+package dev.orrery.drills;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.orrery.drills.Lab;
-import dev.orrery.drills.NodeProcess;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,10 +13,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The journal of an isolated lab: a PostgreSQL that every node reaches even in a partition, or a
- * SQLite file where none is installed.
+ * The database of a lab: a PostgreSQL that every node reaches even in a partition, or a SQLite file
+ * where none is installed.
  */
-final class DrillDatabase implements AutoCloseable {
+public final class DrillDatabase implements AutoCloseable {
   private static final String OWNER = "postgres";
 
   private final Lab lab;
@@ -27,11 +25,11 @@ final class DrillDatabase implements AutoCloseable {
   private Process server;
   private int runs;
 
-  DrillDatabase(Lab lab) throws Exception {
+  public DrillDatabase(Lab lab) throws Exception {
     this.lab = lab;
-    data = Files.createTempDirectory("orrery-bank-drill");
+    data = Files.createTempDirectory("orrery-drill");
     if (!isPostgres()) {
-      System.err.println("PostgreSQL is not installed, so the bank's drill runs on SQLite.");
+      System.err.println("PostgreSQL is not installed, so this drill runs on SQLite.");
       return;
     }
     Files.setOwner(
@@ -52,17 +50,17 @@ final class DrillDatabase implements AutoCloseable {
     start();
   }
 
-  boolean isPostgres() {
+  public boolean isPostgres() {
     return programs.isPresent();
   }
 
-  String url() {
+  public String url() {
     return isPostgres()
         ? "jdbc:postgresql://" + lab.serverHost() + "/postgres?user=" + OWNER
         : "jdbc:sqlite:" + lab.directory().resolve("bank.db");
   }
 
-  void start() {
+  public void start() {
     String run = "postgres-" + ++runs;
     String folder = data.toString();
     server =
@@ -75,7 +73,7 @@ final class DrillDatabase implements AutoCloseable {
   }
 
   /** Ends the server with no checkpoint, so that it starts again as after a crash. */
-  void crash() throws IOException {
+  public void crash() throws IOException {
     String pid = Files.readAllLines(data.resolve("postmaster.pid")).getFirst();
     new ProcessBuilder("sh", "-c", "kill -s QUIT " + Long.parseLong(pid)).start().onExit().join();
     server.onExit().join();
