@@ -21,5 +21,6 @@ jobs:
         with:
           distribution: temurin
           java-version: "25"
+      - uses: mamba-org/setup-micromamba@v2
       # The drills make network namespaces, which takes root.
       - run: sudo env "PATH=$PATH" "JAVA_HOME=$JAVA_HOME" .ci/run
