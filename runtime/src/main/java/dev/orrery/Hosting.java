@@ -1,6 +1,7 @@
 package dev.orrery;
 
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -9,16 +10,22 @@ public final class Hosting {
   /** The most shards that a type can have. */
   public static final int MAX_SHARDS = 4096;
 
-  private static final Hosting ANYWHERE = new Hosting(null, 64, null);
+  private static final Hosting ANYWHERE = new Hosting(null, 64, null, null);
 
   private final @Nullable String role;
   private final int shards;
   private final @Nullable Duration passivation;
+  private final @Nullable TakeOver takeOver;
 
-  private Hosting(@Nullable String role, int shards, @Nullable Duration passivation) {
+  private Hosting(
+      @Nullable String role,
+      int shards,
+      @Nullable Duration passivation,
+      @Nullable TakeOver takeOver) {
     this.role = role;
     this.shards = shards;
     this.passivation = passivation;
+    this.takeOver = takeOver;
   }
 
   /** On any node that offers to, in 64 shards, with no passivation. */
@@ -28,7 +35,7 @@ public final class Hosting {
 
   /** Only on members that have this role. A node outside a cluster has every role. */
   public Hosting role(String role) {
-    return new Hosting(role, shards, passivation);
+    return new Hosting(role, shards, passivation, takeOver);
   }
 
   /** What {@link #role(String)} set. */
@@ -45,7 +52,7 @@ public final class Hosting {
     if (shards < 1 || shards > MAX_SHARDS) {
       throw new IllegalArgumentException("Shards must be 1 to " + MAX_SHARDS + ", not " + shards);
     }
-    return new Hosting(role, shards, passivation);
+    return new Hosting(role, shards, passivation, takeOver);
   }
 
   /** What {@link #shards(int)} set. */
@@ -62,11 +69,25 @@ public final class Hosting {
     if (!idle.isPositive()) {
       throw new IllegalArgumentException("Passivation needs a positive time, not " + idle);
     }
-    return new Hosting(role, shards, idle);
+    return new Hosting(role, shards, idle, takeOver);
   }
 
   /** What {@link #passivation(Duration)} set. */
   public Optional<Duration> passivation() {
     return Optional.ofNullable(passivation);
+  }
+
+  /**
+   * Chooses how soon another node takes over from a holder that has failed. With an arbiter,
+   * entities default to {@link TakeOver#QUICK} and singletons to {@link TakeOver#AFTER_STOP}.
+   * Without one, everything is {@code AFTER_STOP}.
+   */
+  public Hosting takeOver(TakeOver takeOver) {
+    return new Hosting(role, shards, passivation, Objects.requireNonNull(takeOver, "takeOver"));
+  }
+
+  /** What {@link #takeOver(TakeOver)} set. */
+  public Optional<TakeOver> takeOver() {
+    return Optional.ofNullable(takeOver);
   }
 }

@@ -50,7 +50,8 @@ public final class TestCluster implements AutoCloseable {
   /**
    * Starts members, and moves time until they see each other and all that they host has a holder.
    *
-   * @param config for every member; its name, addresses, seeds and TLS are not used
+   * @param config for every member; its name, addresses, seeds and TLS are not used. The members
+   *     have a simulated arbiter, unless it names {@code orrery.cluster.voters}
    * @param setup starts the application on a member that has joined, and again at each restart.
    *     What it throws is thrown here
    * @throws com.typesafe.config.ConfigException if a setting is unknown or has a wrong value
@@ -200,16 +201,22 @@ public final class TestCluster implements AutoCloseable {
     simulation.database().loseAnswers(duration);
   }
 
+  /** Keeps every member from the arbiter for that long. Past 15 s, that suspends hosting. */
+  public void arbiterOutage(Duration duration) {
+    fault("the arbiter is away", duration);
+    simulation.arbiter().refuse(duration);
+  }
+
   /**
-   * From now on and for that long, the seed chooses faults of the members, the network and the
-   * database. All heal at its end, and members are restarted. It does not move time.
+   * From now on and for that long, the seed chooses faults of the members, the network, the arbiter
+   * and the database. All heal at its end, and members are restarted. It does not move time.
    */
   public void chaos(Duration duration) {
     fault("chaos begins", duration);
     simulation.chaos().begin(duration);
   }
 
-  /** Ends partitions, freezes, the database's faults and chaos. It does not move time. */
+  /** Ends partitions, freezes, outages and chaos. It does not move time. */
   public void heal() {
     simulation.enter();
     simulation.trace().fault("all heals");

@@ -179,7 +179,11 @@ final class Link {
                     counters.unacknowledgedBytes.get()));
   }
 
-  private boolean isRefused() {
+  long silentNanos() {
+    return local.awakeNanos - sinceNanos;
+  }
+
+  boolean isRefused() {
     Profile callee = member;
     return callee != null && local.transport.isRefusedBy(callee);
   }
@@ -340,6 +344,7 @@ final class Link {
       return;
     }
     Epoch ended = epoch;
+    long silentNanos = silentNanos();
     epoch = null;
     state = next;
     heard = false;
@@ -348,7 +353,7 @@ final class Link {
     outbox.refuse(why);
     if (ended != null) {
       unlinkedSinceNanos = local.awakeNanos;
-      ended.peer.markEnded(why);
+      ended.peer.markEnded(why, silentNanos);
       ended.end(why);
     }
     if (next == LinkState.CLOSED) {

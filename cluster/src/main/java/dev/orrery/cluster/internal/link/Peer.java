@@ -10,6 +10,7 @@ public final class Peer {
   private final Profile profile;
   private volatile boolean leaving;
   private String ending = "";
+  private long silentAtEndNanos;
 
   Peer(Link link, Profile profile) {
     this.link = link;
@@ -55,12 +56,25 @@ public final class Peer {
     link.signal(this, subsystem, signal);
   }
 
+  /**
+   * How long nothing has come from it, not counting this node's own pauses. On the link's thread.
+   */
+  public long silentNanos() {
+    return ending.isEmpty() ? link.silentNanos() : silentAtEndNanos;
+  }
+
+  /** As {@link Transport#isRefusedBy}: a hint that it has died, and no proof. */
+  public boolean isRefused() {
+    return link.isRefused();
+  }
+
   /** Why the epoch ended, from {@link LinkListener#down} on. */
   public String ending() {
     return ending;
   }
 
-  void markEnded(String why) {
+  void markEnded(String why, long silentNanos) {
+    silentAtEndNanos = silentNanos;
     ending = why;
   }
 

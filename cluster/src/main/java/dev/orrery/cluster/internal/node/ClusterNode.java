@@ -59,7 +59,8 @@ public final class ClusterNode implements Cluster {
     this.links = fabric.links();
     this.events = new EventLog(fabric.machine().clock());
     this.memberList = new MemberList(links.self(), fabric.machine(), events);
-    this.placer = new ClusterPlacer(config, settings, links, fabric.machine().random());
+    this.placer =
+        new ClusterPlacer(config, settings, links, fabric.machine(), fabric.arbiter(), events);
     this.node = fabric.startNode(config, new Directory(links));
   }
 
@@ -237,6 +238,9 @@ public final class ClusterNode implements Cluster {
   }
 
   private void leave() {
+    if (node.health().failure() == null) {
+      await("give up its seat", placer.retire(), placer.longestLeave());
+    }
     sayGoodbye();
     fabric.close();
     LOG.info("Node {} has left the cluster", node.name());

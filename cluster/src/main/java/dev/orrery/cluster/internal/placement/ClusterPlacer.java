@@ -2,10 +2,14 @@ package dev.orrery.cluster.internal.placement;
 
 import com.typesafe.config.Config;
 import dev.orrery.Hosting;
+import dev.orrery.TakeOver;
+import dev.orrery.cluster.internal.arbiter.Arbiter;
+import dev.orrery.cluster.internal.history.EventLog;
 import dev.orrery.cluster.internal.link.Links;
 import dev.orrery.cluster.internal.membership.Profile;
 import dev.orrery.cluster.internal.settings.ClusterSettings;
 import dev.orrery.internal.address.NodeId;
+import dev.orrery.internal.dispatch.Machine;
 import dev.orrery.internal.entity.Hosted;
 import dev.orrery.internal.entity.Placer;
 import java.time.Duration;
@@ -13,7 +17,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
-import java.util.random.RandomGenerator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,6 +31,7 @@ public final class ClusterPlacer implements Placer {
   private final PlacementSettings settings;
   private final Placement placement;
   private int askBytes;
+  private boolean saidNotQuick;
 
   /**
    * Attaches placement to links that are not driven yet. It may block on DNS.
@@ -35,10 +39,19 @@ public final class ClusterPlacer implements Placer {
    * @throws com.typesafe.config.ConfigException naming the setting that is wrong
    */
   public ClusterPlacer(
-      Config config, ClusterSettings cluster, Links links, RandomGenerator random) {
+      Config config,
+      ClusterSettings cluster,
+      Links links,
+      Machine machine,
+      Optional<Arbiter> arbiter,
+      EventLog events) {
     this.links = links;
-    this.settings = PlacementSettings.from(config, cluster, links.self());
-    this.placement = Placement.on(links, settings, random);
+    this.settings =
+        arbiter.isPresent()
+            ? PlacementSettings.withArbiter(config)
+            : PlacementSettings.from(config, cluster, links.self());
+    this.placement =
+        Placement.on(links, settings, arbiter, machine.clock()::millis, machine.random(), events);
   }
 
   /**
@@ -70,14 +83,32 @@ public final class ClusterPlacer implements Placer {
           "Node %s cannot host %s: with orrery.cluster.dns, orrery.cluster.voters must name the voters"
               .formatted(node, hosted));
     }
-    int bytes = Wire.askBytes(new Family(hosted.name(), hosted.shards()));
+    int bytes = Wire.askBytes(new Layout(hosted.name(), hosted.shards()));
     if (askBytes + bytes > MAX_ASK_BYTES) {
       throw new IllegalStateException(
           "Node %s cannot host %s: it has too many singletons and types; make the singletons entities"
               .formatted(node, hosted));
     }
     askBytes += bytes;
-    placement.offer(hosted);
+    placement.offer(hosted, isQuick(hosted, hosting));
+  }
+
+  private boolean isQuick(Hosted hosted, Hosting hosting) {
+    if (settings.hasArbiter()) {
+      return hosting
+          .takeOver()
+          .map(TakeOver.QUICK::equals)
+          .orElse(hosted.shards() != Hosted.SINGLETON);
+    }
+    if (hosting.takeOver().equals(Optional.of(TakeOver.QUICK)) && !saidNotQuick) {
+      saidNotQuick = true;
+      LOG.warn(
+          "Node {} hosts {} with TakeOver.AFTER_STOP, as it does all others: QUICK needs"
+              + " orrery.cluster.arbiter",
+          links.self().name(),
+          hosted);
+    }
+    return false;
   }
 
   @Override
@@ -88,6 +119,11 @@ public final class ClusterPlacer implements Placer {
   /** As {@link Placement#leave}. */
   public CompletionStage<Void> leave() {
     return placement.leave();
+  }
+
+  /** As {@link Placement#retire}. */
+  public CompletionStage<Void> retire() {
+    return placement.retire();
   }
 
   /** How long {@link #leave} may take: the hand-over, then a lease for a handler that is stuck. */

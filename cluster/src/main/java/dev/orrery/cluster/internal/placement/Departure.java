@@ -1,36 +1,42 @@
 package dev.orrery.cluster.internal.placement;
 
-import dev.orrery.internal.address.NodeId;
-import java.util.Map;
-import java.util.Set;
+import dev.orrery.cluster.internal.placement.UnitTable.Row;
+import java.util.List;
 
 /**
  * Tells a leaving node when it may go. It waits for the successors, because they may need its vote
  * and because its own senders' messages wait here until a successor is listed.
  */
 final class Departure {
-  private final Roster roster;
-  private final Set<Unit> heldBefore;
+  private final List<Row> heldBefore;
   private final long deadline;
 
-  Departure(Roster roster, long deadline) {
-    this.roster = roster;
-    this.heldBefore = roster.holders().keySet();
+  /** The unit that was last found wanting, which most often still is. */
+  private int cursor;
+
+  Departure(UnitTable table, long deadline) {
+    this.heldBefore =
+        table.sections().stream()
+            .flatMap(section -> section.rows.stream())
+            .filter(row -> !row.holders.isEmpty())
+            .toList();
     this.deadline = deadline;
   }
 
+  boolean isLate(long now) {
+    return now - deadline >= 0;
+  }
+
   /** Whether each unit that had a holder is with a node that stays, or no such node offers it. */
-  boolean isOver(long now) {
-    Map<Unit, NodeId> holders = roster.holders();
-    for (Family family : roster.families()) {
-      var staying = roster.eligible(family);
-      for (Unit unit : family.units()) {
-        if (heldBefore.contains(unit)
-            && !staying.isEmpty()
-            && !staying.contains(holders.get(unit))) {
-          return now - deadline >= 0;
-        }
+  boolean isOver() {
+    for (int left = heldBefore.size(); left > 0; left--) {
+      Row row = heldBefore.get(cursor);
+      if (row.section.eligible > 0
+          && row.section.contradiction == null
+          && row.holder().filter(holder -> holder.host().isEligible()).isEmpty()) {
+        return false;
       }
+      cursor = (cursor + 1) % heldBefore.size();
     }
     return true;
   }

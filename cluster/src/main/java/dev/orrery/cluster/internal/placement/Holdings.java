@@ -1,141 +1,213 @@
 package dev.orrery.cluster.internal.placement;
 
+import dev.orrery.cluster.internal.placement.History.Change;
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.entity.Hosted;
 import dev.orrery.internal.entity.Running;
-import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Executor;
-import java.util.function.Consumer;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The units that run on this node, and the two ways in which one goes. A hand-over withdraws it,
  * awaits each peer's marker, drains it and only then releases its lease, so the next holder starts
- * after the last message here. A lapse stops it at once.
+ * after the last message here. The loss of its lease stops it at once.
  *
  * <p>Units that drain together may wait for each other's calls. Such a unit reopens, and tries
  * again after a random pause, by when the others have most often moved or reopened as well.
  */
 final class Holdings {
-  private static final Logger LOG = LoggerFactory.getLogger(Holdings.class);
-
   private static final long STALL_NANOS = 100_000_000;
   private static final long LONGEST_REOPENING_NANOS = 600_000_000;
+
+  interface Listener {
+    /** The unit no longer needs its lease. */
+    void gone(Unit unit);
+
+    String causeOfLapse();
+  }
 
   /** One unit, from when its lease is won until its instances have stopped. */
   static final class Holding {
     final Unit unit;
-    final Lease lease;
+    final TimedLease lease;
     final Running running;
     volatile UnitState state = UnitState.SERVING;
+
+    /** Why it is not simply serving; otherwise empty. */
+    volatile String cause = "";
+
+    private volatile boolean suspended;
     private long deadline;
     private boolean drainedBefore;
     private long drainBy;
     private long flush;
-    private Set<NodeId> awaited = Set.of();
 
-    private Holding(Unit unit, Lease lease, Running running) {
+    private Holding(Unit unit, TimedLease lease, Running running) {
       this.unit = unit;
       this.lease = lease;
       this.running = running;
     }
+
+    UnitState stateToShow() {
+      return suspended && !isStopping() ? UnitState.SUSPENDED : state;
+    }
+
+    private boolean isStopping() {
+      return state == UnitState.ABORTING || state == UnitState.STUCK || state == UnitState.LAPSED;
+    }
   }
 
-  private final NodeId self;
   private final PlacementSettings settings;
   private final LongSupplier nanoClock;
   private final Executor loop;
   private final RandomGenerator random;
-  private final Consumer<Unit> gone;
-  private final Map<Unit, Holding> holdings = new LinkedHashMap<>();
-  private long flushes;
-  private long acquired;
-  private long handedOver;
-  private long lapsed;
+  private final History history;
+  private final Listener listener;
 
-  /** Tells {@code gone} of each unit that no longer needs its lease. */
+  /** Other threads only look units up. */
+  private final Map<Unit, Holding> holdings = Collections.synchronizedMap(new LinkedHashMap<>());
+
+  /** Those that are on their way out. The rest need a look only when a lease may have run out. */
+  private final Set<Holding> going = new LinkedHashSet<>();
+
+  /** The peers whose marker each flush still waits for. */
+  private final NavigableMap<Long, Set<NodeId>> awaited = new TreeMap<>();
+
+  private final AtomicLong acquired = new AtomicLong();
+  private final AtomicLong handedOver = new AtomicLong();
+  private final AtomicLong lapsed = new AtomicLong();
+  private final AtomicLong suspensions = new AtomicLong();
+  private long checkLeasesAt;
+  private long flushes;
+
   Holdings(
-      NodeId self,
       PlacementSettings settings,
       LongSupplier nanoClock,
       Executor loop,
       RandomGenerator random,
-      Consumer<Unit> gone) {
-    this.self = self;
+      History history,
+      Listener listener) {
     this.settings = settings;
     this.nanoClock = nanoClock;
     this.loop = loop;
     this.random = random;
-    this.gone = gone;
+    this.history = history;
+    this.listener = listener;
+    this.checkLeasesAt = nanoClock.getAsLong();
   }
 
-  void start(Unit unit, Lease lease, Hosted hosted) {
+  void start(Unit unit, TimedLease lease, Hosted hosted) {
     Running running =
         hosted.start(unit.shard(), lease::isValid, () -> loop.execute(() -> stopped(unit, lease)));
     holdings.put(unit, new Holding(unit, lease, running));
-    acquired++;
+    acquired.incrementAndGet();
+    checkLeasesWithin(lease.nanosLeft());
   }
 
-  /** Withdraws the units, and returns the id of the flush that the caller sends to the peers. */
-  long handOver(List<Holding> leaving, Set<NodeId> peers) {
+  /** Withdraws a unit. The caller then sends the peers a {@link #flush}. */
+  void handOver(Holding holding, String cause) {
+    if (holding.state == UnitState.SERVING) {
+      holding.cause = cause;
+      history.note(Change.HANDED_OVER, cause, holding.unit);
+    }
+    holding.running.withdraw();
+    holding.flush = flushes + 1;
+    enter(holding, UnitState.AWAITING_MARKERS, settings.markerNanos());
+  }
+
+  /** The id of a flush to those peers, which follows the units withdrawn since the last. */
+  long flush(Set<NodeId> peers) {
     flushes++;
-    for (Holding holding : leaving) {
-      holding.running.withdraw();
-      holding.flush = flushes;
-      holding.awaited = new HashSet<>(peers);
-      enter(holding, UnitState.AWAITING_MARKERS, settings.markerNanos());
+    if (!peers.isEmpty()) {
+      awaited.put(flushes, new HashSet<>(peers));
     }
     return flushes;
   }
 
   /** Nothing more will come from the peer by way of what was withdrawn up to that flush. */
   void marked(NodeId peer, long flush) {
-    for (Holding holding : holdings.values()) {
-      if (holding.state == UnitState.AWAITING_MARKERS && holding.flush <= flush) {
-        holding.awaited.remove(peer);
-      }
-    }
+    awaited.headMap(flush, true).values().removeIf(peers -> peers.remove(peer) && peers.isEmpty());
   }
 
-  /** Takes each step that a marker or the clock allows, and tells whether there was one. */
-  boolean advance() {
+  /** The units that were reopened, and are to be handed over once more. */
+  List<Holding> dueAgain() {
     long now = nanoClock.getAsLong();
-    boolean stepped = false;
-    for (Holding holding : all()) {
-      UnitState before = holding.state;
-      boolean late = now - holding.deadline >= 0;
-      if (before == UnitState.ABORTING || before == UnitState.LAPSED) {
-        if (late) {
-          LOG.error(
-              "Node {} gives up {} although a handler of it is still running", self, holding.unit);
-          stopped(holding.unit, holding.lease);
-        }
-      } else if (!holding.lease.isValid()) {
-        lapsed++;
-        abort(holding, UnitState.LAPSED);
-      } else if (before == UnitState.AWAITING_MARKERS && (late || holding.awaited.isEmpty())) {
-        drain(holding, now);
-      } else if (before == UnitState.DRAINING && late) {
-        checkDrain(holding, now);
-      }
-      stepped |= holding.state != before || isDueAgain(holding);
-    }
-    return stepped;
+    return going.isEmpty()
+        ? List.of()
+        : going.stream()
+            .filter(holding -> holding.state == UnitState.REOPENED && now - holding.deadline >= 0)
+            .toList();
   }
 
-  /** Whether a unit that was reopened is to be handed over once more. */
-  boolean isDueAgain(Holding holding) {
-    return holding.state == UnitState.REOPENED && nanoClock.getAsLong() - holding.deadline >= 0;
+  /** Takes each step that a marker or the clock allows. */
+  void advance() {
+    long now = nanoClock.getAsLong();
+    if (now - checkLeasesAt >= 0) {
+      checkLeasesAt = now + settings.times().leaseNanos();
+      checkLeases();
+    }
+    if (going.isEmpty()) {
+      awaited.clear();
+    } else {
+      List.copyOf(going).forEach(holding -> advance(holding, now));
+    }
+  }
+
+  private void checkLeases() {
+    String cause = null;
+    for (Holding holding : holdings.values()) {
+      TimedLease.State state = holding.lease.state();
+      if (state == TimedLease.State.VALID) {
+        checkLeasesWithin(holding.lease.nanosLeft());
+      } else if (holding.state != UnitState.LAPSED) {
+        cause = cause != null ? cause : listener.causeOfLapse();
+        if (state == TimedLease.State.LOST) {
+          lose(holding, cause);
+        } else {
+          suspend(holding, cause);
+          checkLeasesWithin(STALL_NANOS);
+        }
+      }
+    }
+  }
+
+  private void checkLeasesWithin(long nanos) {
+    long at = nanoClock.getAsLong() + nanos;
+    checkLeasesAt = at - checkLeasesAt < 0 ? at : checkLeasesAt;
+  }
+
+  private void advance(Holding holding, long now) {
+    boolean late = now - holding.deadline >= 0;
+    switch (holding.state) {
+      case AWAITING_MARKERS -> {
+        if ((late || !awaited.containsKey(holding.flush)) && holding.lease.isValid()) {
+          drain(holding, now);
+        }
+      }
+      case DRAINING -> {
+        if (late) {
+          checkDrain(holding, now);
+        }
+      }
+      case ABORTING, LAPSED -> {
+        if (late) {
+          checkStop(holding);
+        }
+      }
+      default -> {}
+    }
   }
 
   private void drain(Holding holding, long now) {
@@ -149,11 +221,10 @@ final class Holdings {
 
   private void checkDrain(Holding holding, long now) {
     if (now - holding.drainBy >= 0) {
-      LOG.warn(
-          "Node {} stops {}, which did not finish its messages within"
-              + " orrery.cluster.placement.drain-timeout; the rest become dead letters",
-          self,
-          holding.unit);
+      holding.cause =
+          "it did not finish its messages within orrery.cluster.placement.drain-timeout; the rest"
+              + " become dead letters";
+      history.note(Change.ABORTED, holding.cause, holding.unit);
       abort(holding, UnitState.ABORTING);
     } else if (holding.running.reopenIfStalled()) {
       enter(holding, UnitState.REOPENED, random.nextLong(LONGEST_REOPENING_NANOS));
@@ -162,39 +233,102 @@ final class Holdings {
     }
   }
 
-  List<Holding> all() {
-    return new ArrayList<>(holdings.values());
+  /** A handler has not ended, a whole lease after it was told to. */
+  private void checkStop(Holding holding) {
+    if (settings.hasArbiter() && holding.state == UnitState.ABORTING) {
+      holding.cause =
+          "a handler is still running, so this node keeps the lease, and no other can take over"
+              + " until the handler or this node ends";
+      holding.state = UnitState.STUCK;
+      history.note(Change.STUCK, holding.cause, holding.unit);
+    } else {
+      history.note(Change.STUCK, "it gives up although a handler is still running", holding.unit);
+      stopped(holding.unit, holding.lease);
+    }
   }
 
+  private void suspend(Holding holding, String cause) {
+    if (!holding.suspended && !holding.isStopping()) {
+      holding.suspended = true;
+      holding.cause = cause;
+      suspensions.incrementAndGet();
+      history.note(Change.SUSPENDED, cause, holding.unit);
+    }
+  }
+
+  void resume(Unit unit) {
+    Holding holding = holdings.get(unit);
+    if (holding != null && !holding.isStopping()) {
+      suspend(holding, "its lease was renewed late, or the wall clock has jumped");
+      holding.suspended = false;
+      holding.cause = "";
+      history.note(Change.RESUMED, "a majority of the voters has answered", unit);
+      // RESUME
+    }
+  }
+
+  void lose(Unit unit, String cause) {
+    Holding holding = holdings.get(unit);
+    if (holding != null && holding.state != UnitState.LAPSED) {
+      lose(holding, cause);
+    }
+  }
+
+  private void lose(Holding holding, String cause) {
+    holding.lease.end();
+    holding.cause = cause;
+    lapsed.incrementAndGet();
+    history.note(Change.LOST, cause, holding.unit);
+    abort(holding, UnitState.LAPSED);
+  }
+
+  /** Any thread may ask. */
   @Nullable Holding get(Unit unit) {
     return holdings.get(unit);
   }
 
-  Collection<Unit> units() {
-    return holdings.keySet();
+  /** Whether no unit is on its way out. */
+  boolean isSteady() {
+    return going.isEmpty();
   }
 
+  /** Gives up the units that the node has kept until its services had all stopped. */
+  void nodeClosed() {
+    for (Holding holding : List.copyOf(holdings.values())) {
+      if (holding.running.instances() == 0) {
+        stopped(holding.unit, holding.lease);
+      }
+    }
+  }
+
+  /** Any thread may ask. */
   PlacementView.Counters counters() {
-    return new PlacementView.Counters(acquired, handedOver, lapsed);
+    return new PlacementView.Counters(
+        acquired.get(), handedOver.get(), lapsed.get(), suspensions.get());
   }
 
   private void abort(Holding holding, UnitState state) {
-    enter(holding, state, settings.terms().leaseNanos());
-    holding.running.abort();
+    boolean wasStopping = holding.isStopping();
+    enter(holding, state, settings.times().leaseNanos());
+    if (!wasStopping) {
+      holding.running.abort();
+    }
   }
 
   private void enter(Holding holding, UnitState state, long limitNanos) {
     holding.state = state;
     holding.deadline = nanoClock.getAsLong() + limitNanos;
+    going.add(holding);
   }
 
   /** The lease tells this run of the unit from a later one. */
-  private void stopped(Unit unit, Lease lease) {
+  private void stopped(Unit unit, TimedLease lease) {
     Holding holding = holdings.get(unit);
     if (holding != null && holding.lease == lease) {
       holdings.remove(unit);
-      handedOver += holding.state == UnitState.LAPSED ? 0 : 1;
-      gone.accept(unit);
+      going.remove(holding);
+      handedOver.addAndGet(holding.state == UnitState.LAPSED ? 0 : 1);
+      listener.gone(unit);
     }
   }
 }

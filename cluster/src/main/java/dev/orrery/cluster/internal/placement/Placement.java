@@ -1,103 +1,152 @@
 package dev.orrery.cluster.internal.placement;
 
+import dev.orrery.cluster.internal.arbiter.Arbiter;
+import dev.orrery.cluster.internal.history.EventLog;
 import dev.orrery.cluster.internal.link.LinkListener;
 import dev.orrery.cluster.internal.link.Links;
 import dev.orrery.cluster.internal.link.Peer;
 import dev.orrery.cluster.internal.link.Subsystem;
 import dev.orrery.cluster.internal.placement.Holdings.Holding;
-import dev.orrery.cluster.internal.placement.Message.Ask;
+import dev.orrery.cluster.internal.placement.Message.Bid;
 import dev.orrery.cluster.internal.placement.Message.Flush;
 import dev.orrery.cluster.internal.placement.Message.Marker;
 import dev.orrery.cluster.internal.placement.Message.Offer;
-import dev.orrery.cluster.internal.placement.Message.Vote;
+import dev.orrery.cluster.internal.placement.UnitTable.Row;
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.entity.Hosted;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One node's part in placement: it tells its peers what it offers, votes if it is a voter, stands
- * for the vacant units that fall to it, and hands over those that fall to another.
+ * One node's part in placement: it tells its peers what it offers, stands for the vacant units that
+ * fall to it, and hands over those that fall to another. {@link Leasing} decides whether it may.
  *
  * <p>It is a state machine on the link's thread. An event only notes what it learned; {@link #step}
  * then acts on all that is known, so a burst of events costs one step. Any thread may call {@link
- * #offer}, {@link #leave}, {@link #view} and {@link #isReady}.
+ * #offer}, {@link #leave}, {@link #view}, {@link #problems} and {@link #isReady}.
  */
-final class Placement implements LinkListener {
+final class Placement implements LinkListener, Leasing.Listener, Holdings.Listener {
   private final Links links;
-  private final NodeId self;
   private final PlacementSettings settings;
-  private final Map<NodeId, Peer> peers = new LinkedHashMap<>();
-  private final Map<Family, Hosted> offered = new LinkedHashMap<>();
-  private final Roster roster;
-  private final Voter voter;
-  private final Claims claims;
+  private final Peers peers;
+  private final Offers offers;
+  private final UnitTable table;
+  private final History history;
+  private final Leasing leasing;
   private final Holdings holdings;
   private final Report report;
-  private final long silentUntil;
+  private final Map<Layout, Hosted> offered = new HashMap<>();
+  private final Set<Unit> wanted = new LinkedHashSet<>();
   private final CompletableFuture<Void> left = new CompletableFuture<>();
+  private final CompletableFuture<Void> retired = new CompletableFuture<>();
 
   private volatile boolean awake;
   private @Nullable Departure departure;
-  private List<Unit> wanted = List.of();
+
+  /** Says so while a peer's settings forbid this node to host. */
+  private Optional<String> disagreement = Optional.empty();
+
   private boolean changed = true;
   private boolean stepQueued;
+  private boolean closed;
 
   /** Attaches itself to the links, which must not be driven yet. */
-  static Placement on(Links links, PlacementSettings settings, RandomGenerator random) {
-    Placement placement = new Placement(links, settings, random);
+  static Placement on(
+      Links links,
+      PlacementSettings settings,
+      Optional<Arbiter> arbiter,
+      LongSupplier wallMillis,
+      RandomGenerator random,
+      EventLog events) {
+    Clocks clocks = new Clocks(links::nanoTime, wallMillis);
+    Placement placement = new Placement(links, settings, arbiter, clocks, random, events);
     links.attach(Subsystem.PLACEMENT, placement);
     return placement;
   }
 
-  private Placement(Links links, PlacementSettings settings, RandomGenerator random) {
+  private Placement(
+      Links links,
+      PlacementSettings settings,
+      Optional<Arbiter> arbiter,
+      Clocks clocks,
+      RandomGenerator random,
+      EventLog events) {
+    NodeId self = links.self().id();
+    Times times = settings.times();
     this.links = links;
-    this.self = links.self().id();
     this.settings = settings;
-    this.roster = new Roster(self, settings.terms());
-    this.voter = new Voter(settings.terms());
-    this.claims = new Claims(settings.terms(), links::nanoTime, random, this::won);
-    this.holdings = new Holdings(self, settings, links::nanoTime, links, random, this::gone);
-    this.report = new Report(self, settings.terms(), roster, holdings);
-    this.silentUntil = links.nanoTime() + settings.silenceNanos();
+    this.peers = new Peers(links, message -> handle(self, message));
+    this.offers = new Offers(self, settings.terms(), settings.seat());
+    this.table = offers.table();
+    this.history = new History(self, links::nanoTime, events);
+    this.leasing =
+        arbiter.isPresent()
+            ? new CharterLeasing(
+                arbiter.get(), times, links, clocks, random, peers, offers, history, this)
+            : new ListLeasing(settings, links::nanoTime, random, peers, offers, this);
+    this.holdings = new Holdings(settings, links::nanoTime, links, random, history, this);
+    long patience = arbiter.isPresent() ? times.quickNanos() : times.leaseNanos();
+    this.report = new Report(self, patience, offers, holdings, history, leasing.status());
   }
 
   /** Lets this node host the singleton or type from now on. */
-  void offer(Hosted hosted) {
+  void offer(Hosted hosted, boolean quick) {
     links.execute(
         () -> {
-          offered.put(new Family(hosted.name(), hosted.shards()), hosted);
+          Layout layout = new Layout(hosted.name(), hosted.shards());
+          offered.put(layout, hosted);
+          offers.offer(layout);
+          leasing.offered(layout, quick);
           changed();
         });
   }
 
   /**
-   * Hands over every unit. The stage completes on the link's thread when they have new holders, or
-   * can have none, or the deadlines have passed. The node votes until its links close.
+   * Hands over every unit that another node can take, and under a charter its seat. The stage
+   * completes on the link's thread when that is done, or the deadline has passed. The other units
+   * serve on, so that the node's services can finish their work.
    */
   CompletionStage<Void> leave() {
     links.execute(
         () -> {
           if (departure == null) {
-            departure = new Departure(roster, links.nanoTime() + settings.leaveNanos());
+            departure = new Departure(table, links.nanoTime() + settings.leaveNanos());
+            table.touchAll();
             changed();
           }
         });
     return left;
   }
 
-  /** False while this node is a voter that grants nothing yet; restart no other voter till then. */
+  /**
+   * Gives up what is left once the node's services have stopped. The last voter of a charter then
+   * empties it, so that the next node hosts at once. A voter of a list votes until its links close.
+   */
+  CompletionStage<Void> retire() {
+    links.execute(
+        () -> {
+          departure = new Departure(table, links.nanoTime() + settings.times().grant(false));
+          closed = true;
+          holdings.nodeClosed();
+          changed();
+        });
+    return retired;
+  }
+
+  /** False while this node is on a list of voters and grants nothing yet. */
   boolean isReady() {
-    return settings.seat() == Terms.NO_SEAT || awake;
+    return settings.hasArbiter() || settings.seat() == Terms.NO_SEAT || awake;
   }
 
   /** Why this node cannot host now. */
@@ -111,14 +160,15 @@ final class Placement implements LinkListener {
 
   @Override
   public void up(Peer peer) {
-    peers.put(peer.id(), peer);
-    peer.send(Subsystem.PLACEMENT, Wire.write(ownOffer()));
+    peers.add(peer);
+    peers.send(List.of(peer.id()), leasing.greeting());
   }
 
   @Override
   public void down(Peer peer) {
-    peers.remove(peer.id());
-    roster.remove(peer.id());
+    peers.remove(peer);
+    long heardAt = links.nanoTime() - peer.silentNanos();
+    offers.remove(peer.id(), new UnitTable.Failure(peer.ending(), heardAt));
     holdings.marked(peer.id(), Long.MAX_VALUE);
     changed();
   }
@@ -140,44 +190,55 @@ final class Placement implements LinkListener {
 
   private void handle(NodeId from, Message message) {
     switch (message) {
+      case Flush(long id) -> peers.send(List.of(from), new Marker(id));
+      case Marker(long id) -> holdings.marked(from, id);
       case Offer offer -> {
-        roster.put(from, offer);
-        claims.retrySoon();
-        changed();
+        offers.put(from, offer, links.nanoTime());
+        leasing.receive(from, offer);
+        changed = true;
       }
-      case Ask ask -> {
-        if (awake) {
-          voter.vote(from, ask, links.nanoTime()).ifPresent(vote -> signal(from, vote));
-        }
-      }
-      case Vote vote -> {
-        Integer seat = roster.voters().get(from);
-        if (seat != null) {
-          claims.count(seat, vote);
-          stepSoon();
-        }
-      }
-      case Flush(long id) ->
-          Objects.requireNonNull(peers.get(from))
-              .send(Subsystem.PLACEMENT, Wire.write(new Marker(id)));
-      case Marker(long id) -> {
-        holdings.marked(from, id);
-        stepSoon();
-      }
+      default -> leasing.receive(from, message);
+    }
+    // A voter's answer is all that comes of being asked.
+    if (!(message instanceof Message.Ask || message instanceof Message.Renewal)) {
+      stepSoon();
     }
   }
 
-  private void won(Unit unit, Lease lease) {
-    holdings.start(unit, lease, Objects.requireNonNull(offered.get(unit.family())));
+  @Override
+  public void won(Unit unit, TimedLease lease) {
+    Objects.requireNonNull(table.row(unit))
+        .failureOfHolder()
+        .ifPresent(failure -> history.tookOver(unit, failure));
+    holdings.start(unit, lease, Objects.requireNonNull(offered.get(unit.layout())));
+    offers.hold(new Bid(unit, lease.ballot(), false));
     changed();
   }
 
-  private void gone(Unit unit) {
-    claims.release(unit);
+  @Override
+  public void resumed(Unit unit) {
+    holdings.resume(unit);
+  }
+
+  @Override
+  public void lost(Unit unit, String cause) {
+    holdings.lose(unit, cause);
+  }
+
+  @Override
+  public void gone(Unit unit) {
+    leasing.release(unit);
+    offers.hold(Bid.release(unit));
     changed();
   }
 
-  private void changed() {
+  @Override
+  public String causeOfLapse() {
+    return leasing.causeOfLapse();
+  }
+
+  @Override
+  public void changed() {
     changed = true;
     stepSoon();
   }
@@ -195,90 +256,85 @@ final class Placement implements LinkListener {
 
   private void step() {
     long now = links.nanoTime();
-    if (!isReady() && now - silentUntil >= 0) {
-      awake = true;
-      claims.retrySoon();
-      changed = true;
-    }
-    changed |= holdings.advance();
-    boolean offerChanged = changed && roster.put(self, ownOffer());
-    // What this node offers depends on the roster, which has just taken in the node's own seat.
-    offerChanged |= changed && roster.put(self, ownOffer());
+    leasing.advance(now);
+    holdings.advance();
+    boolean withdrew = false;
     if (changed) {
       changed = false;
-      plan();
-      report.update(offered.keySet(), now);
-    }
-    List<NodeId> voters = roster.awakeVoters();
-    if (voters.size() >= settings.terms().majority()) {
-      claims.standFor(wanted);
-    }
-    claims.nextAsk(voters.size()).ifPresent(ask -> voters.forEach(to -> signal(to, ask)));
-    // After the ask, so that a unit is most often free at the voters before its successor hears.
-    if (offerChanged) {
-      tellPeers(ownOffer());
-    }
-    report.tick(now);
-    if (departure != null && holdings.units().isEmpty() && departure.isOver(now)) {
-      left.complete(null);
-    }
-  }
-
-  /** Works out which units to stand for, and begins to hand over those that should be elsewhere. */
-  private void plan() {
-    Map<Unit, NodeId> holders = roster.holders();
-    boolean mustGo = departure != null || roster.disagreement().isPresent();
-    List<Holding> going = new ArrayList<>();
-    wanted = new ArrayList<>();
-    for (Family family : offered.keySet()) {
-      List<NodeId> eligible = roster.eligible(family);
-      boolean forbidden = mustGo || roster.disagreement(family).isPresent();
-      // A node that is cut off from the voters serves out its leases, in case that is brief.
-      boolean rebalance = !family.isSingleton() && eligible.contains(self);
-      for (Unit unit : family.units()) {
-        boolean mine = Rendezvous.pick(unit, eligible).equals(Optional.of(self));
-        Holding holding = holdings.get(unit);
-        if (holding == null) {
-          if (mine && !holders.containsKey(unit)) {
-            wanted.add(unit);
-          } else {
-            claims.release(unit);
-          }
-        } else if (holdings.isDueAgain(holding)
-            || (holding.state == UnitState.SERVING && (forbidden || (rebalance && !mine)))) {
-          going.add(holding);
-        }
+      declare();
+      for (Row row : table.takeTouched()) {
+        withdrew |= plan(row);
       }
+      report.update(leasing.status(), now);
     }
-    if (!going.isEmpty()) {
-      tellPeers(new Flush(holdings.handOver(going, peers.keySet())));
+    for (Holding holding : holdings.dueAgain()) {
+      holdings.handOver(holding, holding.cause);
+      withdrew = true;
+    }
+    if (withdrew) {
+      peers.send(peers.ids(), new Flush(holdings.flush(peers.ids())));
       stepSoon();
     }
-  }
-
-  private Offer ownOffer() {
-    boolean able =
-        departure == null && roster.missingMajority().isEmpty() && roster.disagreement().isEmpty();
-    return new Offer(
-        settings.terms(),
-        settings.seat(),
-        awake,
-        able,
-        List.copyOf(offered.keySet()),
-        List.copyOf(holdings.units()));
-  }
-
-  private void tellPeers(Message message) {
-    byte[] note = Wire.write(message);
-    peers.values().forEach(peer -> peer.send(Subsystem.PLACEMENT, note));
-  }
-
-  private void signal(NodeId to, Message message) {
-    Peer peer = peers.get(to);
-    if (to.equals(self)) {
-      links.execute(() -> handle(self, message));
-    } else if (peer != null) {
-      peer.signal(Subsystem.PLACEMENT, Wire.write(message));
+    leasing.ask(wanted);
+    // After the ask, so that a unit is most often free at the voters before its successor hears.
+    offers.takeOwnNews().ifPresent(leasing::publish);
+    report.tick(now);
+    if (departure != null) {
+      advance(departure, now);
     }
+  }
+
+  private void advance(Departure leaving, long now) {
+    boolean late = leaving.isLate(now);
+    if (!left.isDone()
+        && (late || (holdings.isSteady() && leaving.isOver() && leasing.mayGo(false)))) {
+      left.complete(null);
+    }
+    if (closed && !retired.isDone() && (late || leasing.mayGo(true))) {
+      retired.complete(null);
+    }
+  }
+
+  private void declare() {
+    awake = leasing.isAwake();
+    offers.declareAwake(awake);
+    Optional<String> found = offers.disagreement();
+    if (found.isPresent() != disagreement.isPresent()) {
+      table.touchAll();
+    }
+    disagreement = found;
+    boolean leaving = departure != null;
+    offers.declare(!leaving && found.isEmpty() && leasing.reachesMajority(), leaving);
+  }
+
+  /** Decides whether to stand for the unit or to hand it over, and tells whether it withdrew it. */
+  private boolean plan(Row row) {
+    boolean mine = table.fallsToSelf(row);
+    Holding holding = holdings.get(row.unit);
+    if (holding == null && mine && row.isVacant()) {
+      wanted.add(row.unit);
+      return false;
+    }
+    wanted.remove(row.unit);
+    if (holding == null) {
+      leasing.release(row.unit);
+      return false;
+    }
+    Optional<String> cause =
+        holding.state == UnitState.SERVING ? causeToHandOver(row, mine) : Optional.empty();
+    cause.ifPresent(why -> holdings.handOver(holding, why));
+    return cause.isPresent();
+  }
+
+  private Optional<String> causeToHandOver(Row row, boolean mine) {
+    if (disagreement.isPresent() || row.section.contradiction != null) {
+      return disagreement.or(() -> Optional.ofNullable(row.section.contradiction));
+    }
+    if (departure != null) {
+      return !peers.ids().isEmpty() ? Optional.of("this node is leaving") : Optional.empty();
+    }
+    // A node that is cut off from the voters serves out its leases, in case that is brief.
+    boolean rebalance = !row.unit.layout().isSingleton() && table.isEligibleFor(row) && !mine;
+    return rebalance ? Optional.of("it falls to another node") : Optional.empty();
   }
 }

@@ -15,12 +15,11 @@ import java.util.stream.IntStream;
  * The settings of placement, which reference.conf explains, and this node's part under them.
  *
  * @param seat this node's place among the voters, or {@link Terms#NO_SEAT}
- * @param silenceNanos how long this node grants nothing after it starts
+ * @param waitNanos how long this node grants nothing after it starts
  */
 record PlacementSettings(
-    Terms terms, int seat, long silenceNanos, long markerNanos, long drainNanos) {
+    Terms terms, int seat, long waitNanos, Times times, long markerNanos, long drainNanos) {
   private static final String VOTERS = "orrery.cluster.voters";
-  private static final String LEASE = "orrery.cluster.placement.lease";
   private static final Duration LONGEST = Duration.ofHours(1);
 
   /** Reads a config that has its defaults. It may block on DNS, to learn which voter this is. */
@@ -31,25 +30,54 @@ record PlacementSettings(
       List<Endpoint> seeds = lone ? List.of(self.address()) : cluster.seeds();
       voters = seeds.stream().map(PlacementSettings::spell).toList();
     }
-    long leaseNanos = nanos(config, LEASE);
-    if (leaseNanos < Duration.ofSeconds(1).toNanos()) {
-      throw Settings.refuse(config, LEASE, "must be at least 1s");
-    }
-    Terms terms = new Terms(voters, leaseNanos);
+    Terms terms = new Terms(voters, times(config).leaseNanos());
     // A voter waits out its predecessor's grants. One known by a port that was just picked has
     // none.
     boolean first = lone && cluster.bind().getPort() == 0 && cluster.advertised().port() == 0;
+    return of(config, terms, seat(terms.voters(), self), first ? 0 : terms.grantNanos());
+  }
+
+  /**
+   * Every node with an arbiter claims a seat in its offer, so that no node with a list ignores it.
+   */
+  static PlacementSettings withArbiter(Config config) {
+    return of(config, Terms.ARBITER, 0, 0);
+  }
+
+  private static PlacementSettings of(Config config, Terms terms, int seat, long waitNanos) {
     return new PlacementSettings(
         terms,
-        seat(terms.voters(), self),
-        first ? 0 : terms.grantNanos(),
+        seat,
+        waitNanos,
+        times(config),
         nanos(config, "orrery.cluster.placement.marker-timeout"),
         nanos(config, "orrery.cluster.placement.drain-timeout"));
   }
 
+  private static Times times(Config config) {
+    return new Times(
+        atLeast(config, "orrery.cluster.placement.quick-lease", 500),
+        atLeast(config, "orrery.cluster.placement.lease", 1000),
+        atLeast(config, "orrery.cluster.placement.silence", 1000),
+        atLeast(config, "orrery.cluster.placement.permit", 3000));
+  }
+
+  private static long atLeast(Config config, String path, long millis) {
+    long nanos = nanos(config, path);
+    if (nanos < Duration.ofMillis(millis).toNanos()) {
+      String least = millis < 1000 ? millis + "ms" : millis / 1000 + "s";
+      throw Settings.refuse(config, path, "must be at least " + least);
+    }
+    return nanos;
+  }
+
+  boolean hasArbiter() {
+    return terms.equals(Terms.ARBITER);
+  }
+
   /** How long a leaving node waits for successors: a hand-over, or a take-over after a crash. */
   long leaveNanos() {
-    return markerNanos + drainNanos + terms.grantNanos();
+    return markerNanos + drainNanos + times.grant(false);
   }
 
   private static List<String> voters(Config config) {

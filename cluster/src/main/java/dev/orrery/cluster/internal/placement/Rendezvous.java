@@ -2,9 +2,6 @@ package dev.orrery.cluster.internal.placement;
 
 import dev.orrery.internal.address.Hashing;
 import dev.orrery.internal.address.NodeId;
-import java.util.Collection;
-import java.util.Comparator;
-import java.util.Optional;
 
 /**
  * Picks a unit's node by the highest score. A score depends on nothing but the unit and the node,
@@ -14,11 +11,16 @@ import java.util.Optional;
 final class Rendezvous {
   private Rendezvous() {}
 
-  static Optional<NodeId> pick(Unit unit, Collection<NodeId> nodes) {
-    long salt = Hashing.mix(Hashing.mix(unit.family().name().hashCode()) + unit.shard());
-    return nodes.stream()
-        .max(
-            Comparator.<NodeId>comparingLong(node -> Hashing.mix(salt ^ node.name().hashCode()))
-                .thenComparingLong(node -> Hashing.mix(salt ^ node.incarnation())));
+  /** The part of a score that comes from the unit. */
+  static long salt(Unit unit) {
+    return Hashing.mix(Hashing.mix(unit.layout().name().hashCode()) + unit.shard());
+  }
+
+  static boolean beats(long salt, NodeId node, NodeId other) {
+    long score = Hashing.mix(salt ^ node.name().hashCode());
+    long otherScore = Hashing.mix(salt ^ other.name().hashCode());
+    return score != otherScore
+        ? score > otherScore
+        : Hashing.mix(salt ^ node.incarnation()) > Hashing.mix(salt ^ other.incarnation());
   }
 }

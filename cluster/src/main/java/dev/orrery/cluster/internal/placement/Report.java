@@ -1,142 +1,143 @@
 package dev.orrery.cluster.internal.placement;
 
 import dev.orrery.cluster.internal.placement.Holdings.Holding;
-import dev.orrery.cluster.internal.placement.PlacementView.Counters;
 import dev.orrery.cluster.internal.placement.PlacementView.UnitView;
+import dev.orrery.cluster.internal.placement.UnitTable.Holder;
+import dev.orrery.cluster.internal.placement.UnitTable.Row;
 import dev.orrery.internal.address.NodeId;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Says what placement is doing: in the log when that changes, and as a view for any thread. */
+/**
+ * Says why this node cannot host, and gives any thread a view. A view is built on the thread that
+ * asks, so the link's thread pays nothing for it; its units may be from slightly different moments.
+ */
 final class Report {
-  private static final Logger LOG = LoggerFactory.getLogger(Placement.class);
-
-  private record Snapshot(
-      List<String> absentVoters,
-      List<String> problems,
-      boolean warming,
-      List<Family> families,
-      Map<Unit, NodeId> holders,
-      Map<Unit, Holding> held,
-      Counters counters) {}
+  private record Snapshot(Leasing.Status status, List<String> problems, List<String> lasting) {}
 
   private final NodeId self;
-  private final Terms terms;
-  private final Roster roster;
+  private final long patienceNanos;
+  private final Offers offers;
   private final Holdings holdings;
+  private final History history;
   private volatile Snapshot snapshot;
-  private List<String> logged = List.of();
-  private long logAt;
+  private List<String> noted = List.of();
+  private long noteAt;
 
-  Report(NodeId self, Terms terms, Roster roster, Holdings holdings) {
+  /** Missing voters enter the log once they have been missing for {@code patienceNanos}. */
+  Report(
+      NodeId self,
+      long patienceNanos,
+      Offers offers,
+      Holdings holdings,
+      History history,
+      Leasing.Status status) {
     this.self = self;
-    this.terms = terms;
-    this.roster = roster;
+    this.patienceNanos = patienceNanos;
+    this.offers = offers;
     this.holdings = holdings;
-    this.snapshot =
-        new Snapshot(
-            terms.voters(), List.of(), false, List.of(), Map.of(), Map.of(), holdings.counters());
+    this.history = history;
+    this.snapshot = new Snapshot(status, List.of(), List.of());
   }
 
-  void update(Collection<Family> offered, long now) {
+  void update(Leasing.Status status, long now) {
     List<String> problems = new ArrayList<>();
-    roster.disagreement().ifPresent(problems::add);
-    offered.forEach(family -> roster.disagreement(family).ifPresent(problems::add));
-    boolean disagrees = !problems.isEmpty();
-    roster.missingMajority().ifPresent(problems::add);
-    if (roster.families().isEmpty()) {
-      // Plain messaging needs no voters.
-      problems.clear();
+    List<String> lasting = new ArrayList<>();
+    boolean disagrees = false;
+    // Plain messaging needs no voters.
+    if (!offers.table().sections().isEmpty()) {
+      offers.disagreement().ifPresent(lasting::add);
+      lasting.addAll(offers.table().contradictions());
+      disagrees = !lasting.isEmpty();
+      lasting.addAll(status.passing() ? List.of() : status.problems());
+      problems.addAll(lasting.isEmpty() ? status.problems() : lasting);
     }
-    boolean warming =
-        problems.isEmpty()
-            && !roster.families().isEmpty()
-            && roster.awakeVoters().size() < terms.majority();
-    Map<Unit, Holding> held = new HashMap<>();
-    holdings.all().forEach(holding -> held.put(holding.unit, holding));
-
-    Snapshot before = snapshot;
-    snapshot =
-        new Snapshot(
-            roster.absentVoters(),
-            List.copyOf(problems),
-            warming,
-            roster.families(),
-            roster.holders(),
-            held,
-            holdings.counters());
-    long lapsed = snapshot.counters().lapsed() - before.counters().lapsed();
-    if (lapsed > 0) {
-      LOG.warn(
-          "Node {} stops hosting {} singletons and shards, whose lease has lapsed: {}",
-          self,
-          lapsed,
-          roster
-              .missingMajority()
-              .orElse("no majority of the voters answered in time, or this node was paused"));
-    }
-    if (disagrees || problems.isEmpty()) {
-      logAt = now;
-    } else if (before.problems().isEmpty()) {
+    if (disagrees || lasting.isEmpty()) {
+      noteAt = now;
+    } else if (snapshot.lasting().isEmpty()) {
       // Voters are often missing for a moment, above all while a cluster starts.
-      logAt = now + terms.leaseNanos();
+      noteAt = now + patienceNanos;
     }
+    snapshot = new Snapshot(status, List.copyOf(problems), List.copyOf(lasting));
   }
 
   void tick(long now) {
-    List<String> problems = snapshot.problems();
-    if (now - logAt >= 0 && !problems.equals(logged)) {
-      logged = problems;
-      problems.forEach(problem -> LOG.warn("Node {} cannot host: {}", self, problem));
-      if (problems.isEmpty()) {
-        LOG.info("Node {} can host again", self);
+    List<String> lasting = snapshot.lasting();
+    if (now - noteAt >= 0 && !lasting.equals(noted)) {
+      lasting.stream().filter(problem -> !noted.contains(problem)).forEach(history::cannotHost);
+      if (lasting.isEmpty()) {
+        history.canHost();
       }
+      noted = lasting;
     }
+    history.tick(now);
   }
 
-  /** The problems, and the wait of new voters, which is none for the log. */
   List<String> problems() {
-    Snapshot seen = snapshot;
-    return seen.warming()
-        ? List.of(
-            "its voters have only just started, and grant nothing for their first %d ms"
-                .formatted(TimeUnit.NANOSECONDS.toMillis(terms.grantNanos())))
-        : seen.problems();
+    return snapshot.problems();
   }
 
   PlacementView view(boolean ready) {
     Snapshot seen = snapshot;
     List<UnitView> units =
-        seen.families().stream()
-            .flatMap(family -> family.units().stream())
-            .map(unit -> view(unit, seen))
+        offers.table().sections().stream()
+            .flatMap(section -> section.rows.stream())
+            .map(row -> view(row, seen))
             .toList();
+    Leasing.Status status = seen.status();
     return new PlacementView(
-        ready, terms.voters(), seen.absentVoters(), problems(), units, seen.counters());
+        ready,
+        status.charter(),
+        status.voters(),
+        status.absent(),
+        seen.problems(),
+        units,
+        holdings.counters());
   }
 
-  private UnitView view(Unit unit, Snapshot seen) {
-    Family family = unit.family();
-    Holding holding = seen.held().get(unit);
+  private UnitView view(Row row, Snapshot seen) {
+    Layout layout = row.unit.layout();
+    Holding holding = holdings.get(row.unit);
     if (holding != null) {
       return new UnitView(
-          family.name(),
-          unit.shard(),
-          family.shards(),
+          layout.name(),
+          row.unit.shard(),
+          layout.shards(),
           Optional.of(self.name()),
-          holding.state,
+          holding.stateToShow(),
           holding.running.instances(),
-          Math.max(0, TimeUnit.NANOSECONDS.toMillis(holding.lease.nanosLeft())));
+          Math.max(0, TimeUnit.NANOSECONDS.toMillis(holding.lease.nanosLeft())),
+          holding.lease.ballot(),
+          holding.cause);
     }
-    Optional<String> holder = Optional.ofNullable(seen.holders().get(unit)).map(NodeId::name);
-    UnitState state = holder.isPresent() ? UnitState.ELSEWHERE : UnitState.VACANT;
-    return new UnitView(family.name(), unit.shard(), family.shards(), holder, state, 0, 0);
+    Optional<Holder> holder = row.holder().filter(it -> it.host().suspicion == null);
+    return new UnitView(
+        layout.name(),
+        row.unit.shard(),
+        layout.shards(),
+        holder.map(it -> it.host().id.name()),
+        holder.isPresent() ? UnitState.ELSEWHERE : UnitState.VACANT,
+        0,
+        0,
+        holder.map(Holder::ballot).orElse(0L),
+        holder.isPresent() ? "" : whyVacant(row, seen));
+  }
+
+  private static String whyVacant(Row row, Snapshot seen) {
+    String contradiction = row.section.contradiction;
+    if (contradiction != null) {
+      return contradiction;
+    }
+    if (!seen.problems().isEmpty()) {
+      return "this node knows no holder, and " + String.join("; ", seen.problems());
+    }
+    if (row.section.eligible == 0) {
+      return "every node that offers it is leaving, silent or without a majority";
+    }
+    return row.failureOfHolder()
+        .map(failure -> failure.cause() + ", and the voters wait until its grant has run out")
+        .orElse("its next holder is asking the voters");
   }
 }

@@ -11,6 +11,9 @@ import java.util.List;
 record Terms(List<String> voters, long leaseNanos) {
   static final int NO_SEAT = -1;
 
+  /** What a node with an arbiter says. No list equals it, so a node with a list stands back. */
+  static final Terms ARBITER = new Terms(List.of("those of orrery.cluster.arbiter"), 0);
+
   Terms {
     voters = voters.stream().distinct().sorted().toList();
   }
@@ -31,6 +34,9 @@ record Terms(List<String> voters, long leaseNanos) {
 
   @Override
   public String toString() {
+    if (equals(ARBITER)) {
+      return "an arbiter";
+    }
     return "voters " + voters + " and a lease of " + leaseNanos / 1_000_000 + " ms";
   }
 }

@@ -1,11 +1,11 @@
 package dev.orrery.cluster.internal.placement;
 
 /** What a lease is for: a singleton, or one shard of a type. */
-record Unit(Family family, int shard) {
+record Unit(Layout layout, int shard) {
   @Override
   public String toString() {
-    return family.isSingleton()
-        ? "singleton " + family.name()
-        : "shard " + shard + " of " + family.name();
+    return layout.isSingleton()
+        ? "singleton " + layout.name()
+        : "shard " + shard + " of " + layout.name();
   }
 }

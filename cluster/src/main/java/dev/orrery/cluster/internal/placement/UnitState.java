@@ -8,6 +8,8 @@ public enum UnitState {
   ELSEWHERE,
   /** It runs here. */
   SERVING,
+  /** Its short lease has run out, so its instances handle nothing, but keep what they have. */
+  SUSPENDED,
   /** It is withdrawn, and messages for it may still be on their way here. */
   AWAITING_MARKERS,
   /** Its instances are finishing their messages. */
@@ -16,6 +18,8 @@ public enum UnitState {
   REOPENED,
   /** The drain took too long, and its instances are being stopped. */
   ABORTING,
+  /** A handler will not end, so this node keeps the lease, and the unit runs nowhere. */
+  STUCK,
   /** Its lease has run out, and its instances are being stopped. */
   LAPSED
 }

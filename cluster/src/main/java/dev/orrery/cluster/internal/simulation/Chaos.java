@@ -33,7 +33,10 @@ public final class Chaos {
     FALSE_REMOVAL,
     DATABASE_DOWN,
     DATABASE_SLOW,
-    DATABASE_DEAF
+    DATABASE_DEAF,
+    ARBITER_AWAY,
+    ARBITER_SLOW,
+    ARBITER_DEAF
   }
 
   private final Simulation simulation;
@@ -118,6 +121,7 @@ public final class Chaos {
   private boolean isPossible(Kind kind) {
     return switch (kind) {
       case DATABASE_DOWN, DATABASE_SLOW, DATABASE_DEAF -> simulation.database().isUsed();
+      case ARBITER_AWAY, ARBITER_SLOW, ARBITER_DEAF -> simulation.arbiter().calls() > 0;
       default -> true;
     };
   }
@@ -190,6 +194,18 @@ public final class Chaos {
       case DATABASE_DEAF -> {
         simulation.database().loseAnswers(length);
         yield "the database's answers to commits are lost" + lasting;
+      }
+      case ARBITER_AWAY -> {
+        simulation.arbiter().refuse(length);
+        yield "the arbiter is away" + lasting;
+      }
+      case ARBITER_SLOW -> {
+        simulation.arbiter().delay(length);
+        yield "the arbiter is slow" + lasting;
+      }
+      case ARBITER_DEAF -> {
+        simulation.arbiter().loseAnswers(length);
+        yield "the arbiter's answers to writes are lost" + lasting;
       }
     };
   }

@@ -7,10 +7,8 @@ import dev.orrery.cluster.internal.settings.ClusterSettings;
 import dev.orrery.internal.settings.Settings;
 import dev.orrery.internal.settings.Sources;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class MemberSettings {
   private static final int FIRST_PORT = 2551;
   private static final int MOST_SHARED = 16;
-  private static final Map<List<Object>, MemberSettings> SHARED = new ConcurrentHashMap<>();
+  private static final Map<Config, MemberSettings> SHARED = new ConcurrentHashMap<>();
 
   /** How members find and reach each other is not the application's choice here. */
   private static final Config UNPLUGGED =
@@ -43,20 +41,18 @@ public final class MemberSettings {
     String name() {
       return config.getString("orrery.node.name");
     }
+
+    /** A member uses the simulated arbiter unless its settings name voters. */
+    boolean hasArbiter() {
+      return config.getList("orrery.cluster.voters").isEmpty();
+    }
   }
 
   private final Map<Integer, Own> byIndex = new ConcurrentHashMap<>();
   private final Config common;
 
-  /** Unless voters are named, they are the first one, three or five. */
-  private MemberSettings(Config given, int size) {
-    Config config = Settings.resolve(given);
-    int count = size < 3 ? 1 : size < 5 ? 3 : 5;
-    List<String> voters = IntStream.range(0, count).mapToObj(MemberSettings::nameOf).toList();
-    common =
-        config.getList("orrery.cluster.voters").isEmpty()
-            ? ConfigFactory.parseMap(Map.of("orrery.cluster.voters", voters)).withFallback(config)
-            : config;
+  private MemberSettings(Config given) {
+    common = Settings.resolve(given);
   }
 
   /** As {@link Sources#load}, but read again only after {@link ConfigFactory#invalidateCaches}. */
@@ -71,12 +67,11 @@ public final class MemberSettings {
     return last.config;
   }
 
-  /** For a cluster that starts with this many members. */
-  static MemberSettings of(Config given, int size) {
+  static MemberSettings of(Config given) {
     if (SHARED.size() > MOST_SHARED) {
       SHARED.clear();
     }
-    return SHARED.computeIfAbsent(List.of(given, size), key -> new MemberSettings(given, size));
+    return SHARED.computeIfAbsent(given, MemberSettings::new);
   }
 
   Duration patience() {

@@ -1,6 +1,7 @@
 package dev.orrery.cluster.internal.simulation;
 
 import com.typesafe.config.Config;
+import dev.orrery.cluster.internal.arbiter.Arbiter;
 import dev.orrery.cluster.internal.directory.Directory;
 import dev.orrery.cluster.internal.link.Links;
 import dev.orrery.cluster.internal.link.Transport;
@@ -26,6 +27,7 @@ public final class SimFabric implements Fabric, Transport {
   private final LinkThread thread;
   private final Links links;
   private final Gossip gossip;
+  private final Optional<Arbiter> arbiter;
   private final ListingTap listings = new ListingTap();
   private final Consumer<LocalNode> started;
   private final Runnable tick = this::tick;
@@ -39,8 +41,9 @@ public final class SimFabric implements Fabric, Transport {
       Simulation simulation,
       SimMachine machine,
       NodeId id,
-      ClusterSettings settings,
+      MemberSettings.Own own,
       Consumer<LocalNode> started) {
+    ClusterSettings settings = own.cluster();
     this.simulation = simulation;
     this.machine = machine;
     this.started = started;
@@ -48,6 +51,8 @@ public final class SimFabric implements Fabric, Transport {
     Profile self =
         new Profile(id, settings.advertised(), settings.advertisedBus(), settings.roles());
     address = MemberSettings.indexOf(self);
+    arbiter =
+        own.hasArbiter() ? Optional.of(simulation.arbiter().clientAt(address)) : Optional.empty();
     thread = new LinkThread(machine, simulation.scheduler(), simulation.time());
     links = new Links(self, settings.link(), machine::nanoTime, thread, this);
     gossip = new Gossip(this, simulation.time(), wires, settings.link().failureTimeout());
@@ -62,6 +67,11 @@ public final class SimFabric implements Fabric, Transport {
   @Override
   public Links links() {
     return links;
+  }
+
+  @Override
+  public Optional<Arbiter> arbiter() {
+    return arbiter;
   }
 
   @Override

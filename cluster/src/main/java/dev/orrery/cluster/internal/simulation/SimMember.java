@@ -40,8 +40,7 @@ public final class SimMember implements TestMember {
     id = new NodeId(settings.name(), run);
     machine = new SimMachine(simulation, id.name(), rate);
     fabric =
-        new SimFabric(
-            simulation, machine, id, settings.cluster(), node -> simulation.observe(this, node));
+        new SimFabric(simulation, machine, id, settings, node -> simulation.observe(this, node));
   }
 
   void start(Consumer<? super SimMember> setup) {

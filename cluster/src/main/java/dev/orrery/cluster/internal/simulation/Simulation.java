@@ -32,13 +32,13 @@ public final class Simulation implements AutoCloseable {
   private static final int SETTLED_LOOKS = 2;
 
   private final long seed;
-  private final Config given;
   private final Consumer<? super SimMember> setup;
   private final Timeline time;
   private final Scheduler scheduler;
   private final Trace trace;
   private final Wires wires;
   private final SimDatabase database;
+  private final SimArbiter arbiter;
   private final Chaos chaos;
   private final Ledger ledger;
   private final Clock clock;
@@ -46,7 +46,7 @@ public final class Simulation implements AutoCloseable {
   private final List<SimMember> processes = new ArrayList<>();
   private final List<SimFabric> fabrics = new ArrayList<>();
   private final List<DeadLetter> deadLetters = new ArrayList<>();
-  private MemberSettings settings;
+  private final MemberSettings settings;
   private Consumer<? super SimMember> beforeJoining = member -> {};
   private double drift;
   private boolean reported;
@@ -56,13 +56,13 @@ public final class Simulation implements AutoCloseable {
   public Simulation(long seed, Config config, Consumer<? super SimMember> setup) {
     this.seed = seed;
     this.setup = setup;
-    given = config;
-    settings = MemberSettings.of(config, 1);
+    settings = MemberSettings.of(config);
     time = new Timeline(seed);
     scheduler = new Scheduler(time, settings.patience());
     trace = new Trace(time);
     wires = new Wires(time);
     database = new SimDatabase(time, trace, this::broken);
+    arbiter = new SimArbiter(time, trace);
     chaos = new Chaos(this);
     ledger = new Ledger(time, trace, scheduler, this::broken);
     clock = ((InstantSource) () -> START.plusNanos(time.nowNanos())).withZone(ZoneOffset.UTC);
@@ -89,7 +89,6 @@ public final class Simulation implements AutoCloseable {
 
   /** Starts the first members one after the other, and moves time until they have settled. */
   public Simulation start(int size) {
-    settings = MemberSettings.of(given, size);
     for (int i = 0; i < size; i++) {
       await(add(ConfigFactory.empty()).started());
     }
@@ -168,6 +167,7 @@ public final class Simulation implements AutoCloseable {
     chaos.end();
     wires.heal();
     database.heal();
+    arbiter.heal();
     for (SimMember member : living()) {
       member.machine().thaw();
       member.fabric().stallLinks(Duration.ZERO);
@@ -355,6 +355,11 @@ public final class Simulation implements AutoCloseable {
 
   public SimDatabase database() {
     return database;
+  }
+
+  /** That of the members that have no list of voters. */
+  public SimArbiter arbiter() {
+    return arbiter;
   }
 
   public Chaos chaos() {

@@ -46,10 +46,10 @@ class PlacementSettingsTest {
 
   @Test
   void onlyAVoterThatCanHaveNoPredecessorSkipsItsWait() {
-    assertThat(of("").silenceNanos()).isZero();
-    assertThat(of("port = 2551").silenceNanos()).isEqualTo(8_800_000_000L);
-    assertThat(of("public-port = 2551").silenceNanos()).isPositive();
-    assertThat(of("voters = [b]").silenceNanos()).isPositive();
+    assertThat(of("").waitNanos()).isZero();
+    assertThat(of("port = 2551").waitNanos()).isEqualTo(8_800_000_000L);
+    assertThat(of("public-port = 2551").waitNanos()).isPositive();
+    assertThat(of("voters = [b]").waitNanos()).isPositive();
   }
 
   @Test

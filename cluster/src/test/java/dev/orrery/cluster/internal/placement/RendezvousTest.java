@@ -10,14 +10,18 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class RendezvousTest {
-  private static final List<Unit> SHARDS = new Family("carts", 4096).units();
+  private static final List<Unit> SHARDS = new Layout("carts", 4096).units();
 
   private static List<NodeId> nodes(int count, long incarnation) {
     return IntStream.range(0, count).mapToObj(i -> new NodeId("node-" + i, incarnation)).toList();
   }
 
   private static String pick(Unit unit, List<NodeId> nodes) {
-    return Rendezvous.pick(unit, nodes).orElseThrow().name();
+    long salt = Rendezvous.salt(unit);
+    return nodes.stream()
+        .reduce((a, b) -> Rendezvous.beats(salt, a, b) ? a : b)
+        .orElseThrow()
+        .name();
   }
 
   @Test

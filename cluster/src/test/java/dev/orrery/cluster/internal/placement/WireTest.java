@@ -16,8 +16,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class WireTest {
   static List<Message> messages() {
-    Family carts = new Family("paniers-é", 4096);
-    Family auditor = new Family("auditor", 0);
+    Layout carts = new Layout("paniers-é", 4096);
+    Layout auditor = new Layout("auditor", 0);
     List<Unit> units = List.of(new Unit(carts, 3), new Unit(carts, 4095), new Unit(auditor, 0));
     Terms terms = new Terms(List.of("b", "a"), 8_000_000_000L);
     return List.of(

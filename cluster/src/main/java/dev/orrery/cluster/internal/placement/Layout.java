@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
  *
  * @param shards {@link Hosted#SINGLETON} for a singleton
  */
-record Family(String name, int shards) {
+record Layout(String name, int shards) {
   boolean isSingleton() {
     return shards == Hosted.SINGLETON;
   }
@@ -23,7 +23,7 @@ record Family(String name, int shards) {
   }
 
   /** Whether the two would put one entity into different shards. */
-  boolean contradicts(Family other) {
+  boolean contradicts(Layout other) {
     return name.equals(other.name)
         && shards != other.shards
         && !isSingleton()

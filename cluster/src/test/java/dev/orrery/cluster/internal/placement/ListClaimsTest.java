@@ -10,14 +10,14 @@ import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
-class ClaimsTest {
+class ListClaimsTest {
   private static final long LEASE = 8000;
-  private static final Unit UNIT = new Unit(new Family("auditor", 0), 0);
+  private static final Unit UNIT = new Unit(new Layout("auditor", 0), 0);
 
   private long now;
-  private final Map<Unit, Lease> won = new HashMap<>();
-  private final Claims claims =
-      new Claims(new Terms(List.of("a", "b", "c"), LEASE), () -> now, new Random(1), won::put);
+  private final Map<Unit, TimedLease> won = new HashMap<>();
+  private final ListClaims claims =
+      new ListClaims(new Terms(List.of("a", "b", "c"), LEASE), () -> now, new Random(1), won::put);
 
   private Ask stand() {
     claims.standFor(List.of(UNIT));

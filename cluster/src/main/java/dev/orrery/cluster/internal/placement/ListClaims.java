@@ -16,11 +16,11 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A host's side of the vote: asks for its units in numbered rounds, and turns a majority within one
- * round into a lease. Each round names every unit that is claimed, so a claim's grants are never
- * released while it lasts.
+ * A host's side of the vote, with a fixed list: asks for its units in numbered rounds, and turns a
+ * majority within one round into a lease. Each round names every unit that is claimed, so a claim's
+ * grants are never released while it lasts.
  */
-final class Claims {
+final class ListClaims {
   /** The pause after a miss doubles from T/256 up to T/8. */
   private static final int FIRST_PAUSE_SHIFT = 8;
 
@@ -31,7 +31,7 @@ final class Claims {
     final long firstRound;
 
     final long since;
-    @Nullable Lease lease;
+    @Nullable TimedLease lease;
 
     Claim(long firstRound, long since) {
       this.firstRound = firstRound;
@@ -57,7 +57,7 @@ final class Claims {
   private final Terms terms;
   private final LongSupplier nanoClock;
   private final RandomGenerator random;
-  private final BiConsumer<Unit, Lease> won;
+  private final BiConsumer<Unit, TimedLease> won;
   private final Map<Unit, Claim> claims = new LinkedHashMap<>();
   private final Map<Long, Round> rounds = new HashMap<>();
   private long nextRound = 1;
@@ -66,7 +66,11 @@ final class Claims {
   private long retryAt;
   private int pauseShift = FIRST_PAUSE_SHIFT;
 
-  Claims(Terms terms, LongSupplier nanoClock, RandomGenerator random, BiConsumer<Unit, Lease> won) {
+  ListClaims(
+      Terms terms,
+      LongSupplier nanoClock,
+      RandomGenerator random,
+      BiConsumer<Unit, TimedLease> won) {
     this.terms = terms;
     this.nanoClock = nanoClock;
     this.random = random;
@@ -162,7 +166,7 @@ final class Claims {
     if (claim.lease != null) {
       claim.lease.extendTo(until);
     } else if (nanoClock.getAsLong() - until < 0) {
-      claim.lease = new Lease(nanoClock, until);
+      claim.lease = new TimedLease(nanoClock, until);
       won.accept(unit, claim.lease);
     }
   }

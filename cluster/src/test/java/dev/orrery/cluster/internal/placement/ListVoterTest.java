@@ -7,13 +7,13 @@ import dev.orrery.internal.address.NodeId;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class VoterTest {
+class ListVoterTest {
   private static final NodeId A = new NodeId("a", 1);
   private static final NodeId B = new NodeId("b", 2);
-  private static final Unit FIRST = new Unit(new Family("carts", 8), 0);
-  private static final Unit SECOND = new Unit(new Family("carts", 8), 1);
+  private static final Unit FIRST = new Unit(new Layout("carts", 8), 0);
+  private static final Unit SECOND = new Unit(new Layout("carts", 8), 1);
 
-  private final Voter voter = new Voter(new Terms(List.of("a"), 1000));
+  private final ListVoter voter = new ListVoter(new Terms(List.of("a"), 1000));
 
   private List<Unit> granted(NodeId process, long round, long now, Unit... units) {
     return voter.vote(process, new Ask(round, List.of(units)), now).orElseThrow().granted();
@@ -55,8 +55,8 @@ class VoterTest {
 
   @Test
   void aTypeIsNeverGrantedUnderTwoShardCounts() {
-    Unit recut = new Unit(new Family("carts", 16), 9);
-    Unit singleton = new Unit(new Family("carts", 0), 0);
+    Unit recut = new Unit(new Layout("carts", 16), 9);
+    Unit singleton = new Unit(new Layout("carts", 0), 0);
     granted(A, 1, 0, FIRST);
     assertThat(granted(B, 1, 1, recut, singleton)).containsExactly(singleton);
     granted(A, 2, 2);
