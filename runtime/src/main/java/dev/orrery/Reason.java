@@ -27,5 +27,7 @@ public enum Reason {
   /** The callee is itself waiting for this caller. */
   CYCLE,
   /** An answer came after its call had ended. */
-  LATE_REPLY
+  LATE_REPLY,
+  /** A durable service could not store what the message asked for, or could not be recovered. */
+  NOT_STORED
 }

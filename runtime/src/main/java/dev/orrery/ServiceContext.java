@@ -3,6 +3,7 @@ package dev.orrery;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
@@ -64,8 +65,8 @@ public interface ServiceContext<M> {
   Scheduled every(Duration period, M message);
 
   /**
-   * Gets the message each time this service has had no other for that long. It replaces an earlier
-   * idle timeout.
+   * Gets the message each time this service has had no other for that long; the ticks of its own
+   * {@link #every} do not count. It replaces an earlier idle timeout.
    *
    * @throws IllegalArgumentException unless the timeout is positive
    */
@@ -133,4 +134,13 @@ public interface ServiceContext<M> {
 
   /** In {@link Service#onStop}, the exception that ends this instance, if one does. */
   Optional<Throwable> failure();
+
+  /**
+   * For a singleton, an entity or a child of one, in a cluster with an arbiter: a number that is
+   * higher for each later holder, and may rise for the same one. Give it to another system with
+   * each write, so that it can refuse a holder that has been replaced. For any thread.
+   */
+  default OptionalLong fencingToken() {
+    return OptionalLong.empty();
+  }
 }

@@ -21,6 +21,7 @@ public final class Spec<M> {
   private final @Nullable Dispatcher dispatcher;
   private final int capacity;
   private final Supervision supervision;
+  private final boolean skipsExpiredCalls;
 
   private Spec(
       Class<M> protocol,
@@ -28,7 +29,9 @@ public final class Spec<M> {
       @Nullable Key<M> key,
       @Nullable Dispatcher dispatcher,
       int capacity,
-      Supervision supervision) {
+      Supervision supervision,
+      boolean skipsExpiredCalls) {
+    this.skipsExpiredCalls = skipsExpiredCalls;
     this.protocol = requireNonNull(protocol, "protocol");
     this.factory = requireNonNull(factory, "factory");
     this.key = key;
@@ -43,17 +46,31 @@ public final class Spec<M> {
    * @param factory makes a fresh instance: first on the spawning thread, then at each restart
    */
   public static <M> Spec<M> of(Class<M> protocol, Supplier<? extends Service<M>> factory) {
-    return new Spec<>(protocol, factory, null, null, UNBOUNDED, Supervision.restart());
+    return new Spec<>(protocol, factory, null, null, UNBOUNDED, Supervision.restart(), false);
   }
 
   /** Lets {@link Node#lookup} find the service from every node, until it stops. */
   public Spec<M> named(Key<M> key) {
-    return new Spec<>(protocol, factory, requireNonNull(key), dispatcher, capacity, supervision);
+    return new Spec<>(
+        protocol,
+        factory,
+        requireNonNull(key),
+        dispatcher,
+        capacity,
+        supervision,
+        skipsExpiredCalls);
   }
 
   /** Runs the service there, whatever {@link Service#dispatcher()} says. */
   public Spec<M> on(Dispatcher dispatcher) {
-    return new Spec<>(protocol, factory, key, requireNonNull(dispatcher), capacity, supervision);
+    return new Spec<>(
+        protocol,
+        factory,
+        key,
+        requireNonNull(dispatcher),
+        capacity,
+        supervision,
+        skipsExpiredCalls);
   }
 
   /**
@@ -65,12 +82,26 @@ public final class Spec<M> {
     if (capacity < 1) {
       throw new IllegalArgumentException("A mailbox's capacity must be 1 or more, not " + capacity);
     }
-    return new Spec<>(protocol, factory, key, dispatcher, capacity, supervision);
+    return new Spec<>(protocol, factory, key, dispatcher, capacity, supervision, skipsExpiredCalls);
   }
 
   /** Says what happens when the service throws. */
   public Spec<M> supervised(Supervision supervision) {
-    return new Spec<>(protocol, factory, key, dispatcher, capacity, supervision);
+    return new Spec<>(protocol, factory, key, dispatcher, capacity, supervision, skipsExpiredCalls);
+  }
+
+  /**
+   * Leaves a call unhandled if its caller has given up, on this node or another. It becomes a dead
+   * letter with {@link Reason#TIMEOUT}. While a backlog makes answer after answer come too late, so
+   * does a call that has too little time left to be handled.
+   */
+  public Spec<M> skipExpiredCalls() {
+    return new Spec<>(protocol, factory, key, dispatcher, capacity, supervision, true);
+  }
+
+  /** Whether {@link #skipExpiredCalls} was set. */
+  public boolean skipsExpiredCalls() {
+    return skipsExpiredCalls;
   }
 
   /** The type of the messages. */

@@ -5,8 +5,8 @@ import dev.orrery.internal.spec.Policy.Action;
 import java.time.Duration;
 
 /**
- * What happens when a service throws. The exception is always logged, and the message that caused
- * it is not handled again. An immutable value.
+ * What happens when a service throws. The exception is logged, with a rate limit for each kind, and
+ * the message that caused it is not handled again. An immutable value.
  */
 public interface Supervision {
   /**
@@ -45,7 +45,8 @@ public interface Supervision {
 
   /**
    * Stops the service instead of restarting it more often than this. The count and the pause start
-   * afresh at the first failure after {@code within} has passed.
+   * afresh at the first failure after {@code within} has passed. Each rule of {@link #on} has its
+   * own count.
    *
    * @throws IllegalArgumentException if either is negative
    */

@@ -1,10 +1,16 @@
 package dev.orrery.durable;
 
 import dev.orrery.Dispatcher;
+import dev.orrery.Reason;
 import dev.orrery.Service;
 import dev.orrery.ServiceContext;
 import dev.orrery.Supervision;
+import dev.orrery.internal.dispatch.Turn;
+import dev.orrery.internal.dispatch.UserCode;
 import dev.orrery.internal.journal.Append;
+import dev.orrery.internal.message.Failure;
+import dev.orrery.internal.service.Context;
+import dev.orrery.internal.service.Durable;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -17,28 +23,23 @@ import org.jspecify.annotations.Nullable;
  * its turn: no fork sees or writes half a commit, a stop lets the commit finish, and a test node is
  * not idle, and moves no time, until it has.
  */
-final class DurableInstance<M, E, S> implements Service<M> {
-  /** An outage of any length stops no service; while it lasts, each message fails at once. */
+final class DurableInstance<M, E, S> implements Service<M>, Durable {
+  /** An outage of any length stops no service: it starts again, and that waits for the database. */
   static final Supervision JOURNAL_FAILURES =
       Supervision.restart()
-          .on(JournalException.NotRecovered.class, Supervision.resume())
           .on(JournalException.Unreadable.class, Supervision.stop())
-          .on(
-              JournalException.NotCommitted.class,
-              Supervision.restart()
-                  .backoff(Duration.ofMillis(10), Duration.ofMillis(250))
-                  .limit(Integer.MAX_VALUE, Duration.ofSeconds(1)));
-
-  private static final Duration RECOVERY_PAUSE = Duration.ofSeconds(1);
+          .on(JournalException.NotRecovered.class, restartSoon())
+          .on(JournalException.NotCommitted.class, restartSoon());
 
   private final DurableService<M, E, S> service;
   private final History<E, S> history;
   private final Reminders reminders;
 
-  /** Set once the service's own {@code onStart} has begun. */
-  private @Nullable Context started;
-
+  private @Nullable Own own;
   private @Nullable Service<M> behavior;
+
+  /** What kept the message in hand from being stored. */
+  private @Nullable RuntimeException commitFailure;
 
   DurableInstance(DurableService<M, E, S> service, History<E, S> history, Reminders reminders) {
     this.service = service;
@@ -51,50 +52,52 @@ final class DurableInstance<M, E, S> implements Service<M> {
     return Dispatcher.sequential();
   }
 
+  private static Supervision restartSoon() {
+    return Supervision.restart()
+        .backoff(Duration.ofMillis(10), Duration.ofMillis(250))
+        .limit(Integer.MAX_VALUE, Duration.ofSeconds(1));
+  }
+
+  @Override
+  public boolean isRecovered() {
+    return history.isRecovered();
+  }
+
+  @Override
+  public void recover(ServiceContext<?> context, Runnable again) {
+    context.await(CompletableFuture.completedFuture(true)); // Throws where blocking is forbidden.
+    history.recover();
+  }
+
+  @Override
+  public void pauseRecovery() {}
+
+  @Override
+  public boolean isOutage(Throwable failure) {
+    return failure instanceof JournalException journal
+        && journal.kind() == JournalException.Kind.UNAVAILABLE;
+  }
+
+  @Override
+  public @Nullable Failure notStored() {
+    RuntimeException cause = commitFailure;
+    commitFailure = null;
+    boolean inDoubt = cause instanceof JournalException journal && journal.mayHaveBeenStored();
+    return cause == null
+        ? null
+        : new Failure(Reason.NOT_STORED, inDoubt, UserCode.describe(cause), cause);
+  }
+
   @Override
   public void onStart(ServiceContext<M> context) throws Exception {
-    context.await(CompletableFuture.completedFuture(true)); // Throws where blocking is forbidden.
-    try {
-      history.recover();
-    } catch (JournalException e) {
-      // Not thrown yet, so that the call which started an entity fails with the cause.
-      context.log().warn("{}", e.getMessage());
-      var unused = context.fork(() -> keepTrying(context));
-      return;
-    }
-    recovered(context);
-  }
-
-  /** A service that works by its own timers gets no message that would make it try again. */
-  private boolean keepTrying(ServiceContext<M> context) throws Exception {
-    while (started == null) {
-      context.sleep(RECOVERY_PAUSE);
-      try {
-        recovered(context);
-      } catch (JournalException.NotRecovered e) {
-        context.log().debug("{}", e.getMessage());
-      }
-    }
-    return true;
-  }
-
-  private Context recovered(ServiceContext<M> context) throws Exception {
-    if (!history.isRecovered()) {
-      history.recover();
-    }
-    Context durable = started;
-    if (durable == null) {
-      durable = new Context(context);
-      started = durable;
-      service.onStart(durable);
-      history.state();
-    }
-    return durable;
+    service.onStart(recovered(context));
+    history.state();
   }
 
   @Override
   public void receive(ServiceContext<M> context, M message) throws Exception {
-    Context durable = recovered(context);
+    commitFailure = null;
+    Own durable = recovered(context);
     if (behavior == null) {
       service.receive(durable, message);
     } else {
@@ -105,26 +108,32 @@ final class DurableInstance<M, E, S> implements Service<M> {
 
   @Override
   public void onStop(ServiceContext<M> context) throws Exception {
-    if (started != null) {
-      service.onStop(started);
+    if (own != null) {
+      service.onStop(own);
     }
   }
 
-  private final class Context extends ForwardingContext<M> implements DurableContext<M, E, S> {
-    Context(ServiceContext<M> context) {
-      super(context);
+  /** The state is in doubt here only if supervision resumed after a commit had failed. */
+  private Own recovered(ServiceContext<M> context) {
+    if (!history.isRecovered()) {
+      noteFailure(history::recover);
     }
+    own = own == null ? new Own(context) : own;
+    return own;
+  }
 
-    /** Changes nothing, but throws on a foreign thread. An await would let other tasks run. */
-    private void requireOwnTask() {
-      try {
-        context.become(DurableInstance.this);
-      } catch (IllegalStateException e) {
-        throw new IllegalStateException(
-            "The context of %s is only for its own tasks; send the service a message"
-                .formatted(history.stream()),
-            e);
-      }
+  private void noteFailure(Runnable storage) {
+    try {
+      storage.run();
+    } catch (RuntimeException e) {
+      commitFailure = e;
+      throw e;
+    }
+  }
+
+  private final class Own extends Context<M> implements DurableContext<M, E, S> {
+    Own(ServiceContext<M> context) {
+      super(context);
     }
 
     @Override
@@ -144,7 +153,7 @@ final class DurableInstance<M, E, S> implements Service<M> {
 
     @Override
     public S commit(Consumer<Changes<E>> changes) {
-      requireOwnTask();
+      Turn turn = ownTurn("commit");
       Draft<E> draft = new Draft<>(clock().instant(), reminders.defaultPeriod());
       changes.accept(draft);
       draft.finish();
@@ -153,17 +162,18 @@ final class DurableInstance<M, E, S> implements Service<M> {
         reminders.requireDelivery(type);
       }
       if (!draft.isEmpty()) {
-        history.commit(draft);
+        noteFailure(() -> history.commit(draft));
       }
       for (Append.Reminder set : draft.reminders.values()) {
         reminders.wasSet(type, set.dueAtMillis());
       }
+      resumeAfter(turn, "A commit");
       return history.state();
     }
 
     @Override
     public void become(Service<M> next) {
-      requireOwnTask();
+      ownTurn("become");
       behavior = next;
     }
   }

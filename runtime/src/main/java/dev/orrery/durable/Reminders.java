@@ -11,6 +11,7 @@ import dev.orrery.Spec;
 import dev.orrery.Supervision;
 import dev.orrery.internal.journal.JournalSettings;
 import dev.orrery.internal.journal.Store;
+import dev.orrery.internal.service.Keeper;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -85,7 +86,7 @@ final class Reminders implements AutoCloseable {
     sweepers.forEach(Sweeper::close);
   }
 
-  private final class Sweeper implements Service<Sweep>, Registration {
+  private final class Sweeper implements Service<Sweep>, Registration, Keeper {
     private final Node node;
     private final String type;
     private final Consumer<Store.Due> delivery;
@@ -118,6 +119,11 @@ final class Reminders implements AutoCloseable {
       if (handle != null && woken.compareAndSet(false, true)) {
         handle.tell(Sweep.NOW);
       }
+    }
+
+    @Override
+    public String name() {
+      return "reminders:" + type;
     }
 
     @Override

@@ -77,7 +77,7 @@ public final class LocalChannel<M> extends AddressedTarget<M> implements Channel
 
   @Override
   public void deliver(Envelope envelope) {
-    Caller sender = Letter.isPatient(envelope) ? Letter.of(envelope).caller() : null;
+    Caller sender = Letter.sender(envelope);
     Reason refusal = null;
     Reader<M> woken = null;
     synchronized (queue) {

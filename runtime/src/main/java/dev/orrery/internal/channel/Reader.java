@@ -5,11 +5,13 @@ import dev.orrery.internal.codec.CodecException;
 import dev.orrery.internal.dispatch.Job;
 import dev.orrery.internal.dispatch.Runner;
 import dev.orrery.internal.dispatch.Turn;
+import dev.orrery.internal.dispatch.UserCode;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.Caller;
 import dev.orrery.internal.message.Failure;
 import dev.orrery.internal.message.Letter;
 import dev.orrery.internal.message.Tracer;
+import java.util.List;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,7 +46,8 @@ final class Reader<M> implements Job {
 
   @Override
   public void run(Turn turn) {
-    for (int budget = runner.budget(); budget > 0; budget--) {
+    int slice = turn.slice();
+    for (int budget = runner.budget(); budget > 0 && turn.slice() == slice; budget--) {
       Envelope envelope = channel.take(this);
       if (envelope == null) {
         return;
@@ -58,8 +61,10 @@ final class Reader<M> implements Job {
 
   @SuppressWarnings("unchecked") // Handles and decoders give only an M.
   private void handle(Letter letter) {
+    UserCode userCode = channel.post().userCode();
     Object message;
     try {
+      userCode.enter();
       message = letter.decode(channel.protocol());
     } catch (CodecException e) {
       channel.refuse(letter, Reason.UNDECODABLE, String.valueOf(e.getMessage()));
@@ -67,16 +72,16 @@ final class Reader<M> implements Job {
     }
     inHand = message.getClass();
     Tracer.Scope scope = channel.post().enterTrace(letter, channel, message);
-    Throwable failure = null;
-    try {
-      handler.accept((M) message);
-    } catch (Throwable thrown) {
-      failure = thrown;
-      LOG.error("A {} failed on {}, and goes on", label(), doing(), thrown);
-      channel.refuse(new Envelope(message), Reason.FAILED, "its reader threw " + thrown);
+    Throwable failure = userCode.run(() -> handler.accept((M) message));
+    if (failure != null) {
+      String text = "A " + label() + " failed on " + doing() + ", and goes on";
+      Object kind = List.of(inHand, failure.getClass());
+      UserCode.logError(channel.post().logLimit(), kind, LOG, text, failure);
+      String detail = "its reader threw " + UserCode.describe(failure);
+      channel.refuse(new Envelope(message), Reason.FAILED, detail);
       Caller caller = letter.caller();
       if (caller != null) {
-        caller.abort(Failure.thrown(thrown));
+        caller.abort(Failure.thrown(failure));
       }
     }
     if (scope != null) {

@@ -10,6 +10,7 @@ public final class Activity {
   private final boolean counting;
   private final Machine machine;
   private final AtomicInteger active = new AtomicInteger();
+  private volatile int slice;
 
   public Activity(boolean counting) {
     this(counting, Machine.REAL);
@@ -35,6 +36,15 @@ public final class Activity {
     if (counting) {
       active.decrementAndGet();
     }
+  }
+
+  int slice() {
+    return slice;
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // One thread writes it.
+  void endSlice() {
+    slice++;
   }
 
   public boolean isCounting() {

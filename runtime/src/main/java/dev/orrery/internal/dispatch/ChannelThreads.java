@@ -54,7 +54,11 @@ final class ChannelThreads {
     @Override
     public void schedule(Job job) {
       turns.activity().begin();
-      add(() -> turns.run(job, Turn.Kind.THREAD));
+      try {
+        add(() -> turns.run(job, Turn.Kind.THREAD));
+      } catch (OutOfMemoryError e) {
+        turns.health().fail(e);
+      }
     }
 
     @Override

@@ -12,14 +12,16 @@ record EventLoopRunner(ContextInternal context, Turns turns) implements Runner {
   @SuppressWarnings("FutureReturnValueIgnored") // A turn does not throw.
   public void schedule(Job job) {
     turns.activity().begin();
-    Runnable turn = () -> turns.run(job, Turn.Kind.BRIEF);
     try {
+      Runnable turn = () -> turns.run(job, Turn.Kind.BRIEF);
       // Netty runs plain tasks for up to a second before it polls sockets again, but it picks up
       // scheduled ones only after a poll.
       context.nettyEventLoop().schedule(() -> context.dispatch(turn), 0, TimeUnit.NANOSECONDS);
     } catch (RejectedExecutionException closed) {
       // The application closed its Vert.x first; the job must still be able to finish and stop.
-      Thread.startVirtualThread(turn);
+      Thread.startVirtualThread(() -> turns.run(job, Turn.Kind.BRIEF));
+    } catch (OutOfMemoryError e) {
+      turns.health().fail(e);
     }
   }
 

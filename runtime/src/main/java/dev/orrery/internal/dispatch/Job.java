@@ -14,6 +14,11 @@ public interface Job {
   /** Its name, for people. */
   String label();
 
+  /** Asked when one of its tasks wakes from a wait; it may wait on. If false, the task unwinds. */
+  default boolean mayResume(Turn turn) {
+    return true;
+  }
+
   /** The monitor found this job running, and charges it this much time. */
   default void charge(int millis) {}
 }

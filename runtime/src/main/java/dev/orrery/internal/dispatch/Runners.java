@@ -4,7 +4,6 @@ import dev.orrery.Dispatcher;
 import dev.orrery.internal.spec.Place;
 import io.vertx.core.internal.ContextInternal;
 import java.util.List;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the runner behind each dispatcher. For any thread. */
@@ -13,15 +12,14 @@ public final class Runners {
   private final Runner workers;
   private final Runner sequential;
   private final ChannelThreads channelThreads;
-  private final Executor virtualThreads;
+  private final VirtualThreads virtualThreads;
   private final boolean simulated;
 
   /** The pool is null on a {@link SimulatedMachine}. */
   public Runners(String namePrefix, Turns turns, @Nullable WorkerPool pool) {
     this.turns = turns;
     Machine machine = turns.activity().machine();
-    String taskName = namePrefix + "task";
-    virtualThreads = task -> machine.startVirtual(taskName, task);
+    virtualThreads = new VirtualThreads(machine, namePrefix + "task");
     channelThreads = new ChannelThreads(namePrefix + "channel-", turns);
     simulated = pool == null;
     if (pool == null) {
@@ -29,7 +27,7 @@ public final class Runners {
       sequential = new SimulatedRunner(virtualThreads, turns, Turn.Kind.TASK);
     } else {
       workers = pool;
-      sequential = job -> startTask(() -> turns.run(job, Turn.Kind.TASK));
+      sequential = this::startTurn;
     }
   }
 
@@ -49,10 +47,33 @@ public final class Runners {
         : new EventLoopRunner(loop, turns);
   }
 
+  private void startTurn(Job job) {
+    try {
+      startTask(() -> turns.run(job, Turn.Kind.TASK));
+    } catch (OutOfMemoryError e) {
+      turns.health().fail(e);
+    }
+  }
+
   /** Starts a virtual thread that counts as activity until {@link Turns#run} has ended on it. */
   public void startTask(Runnable task) {
     turns.activity().begin();
     virtualThreads.execute(task);
+  }
+
+  /**
+   * For the monitor, every few milliseconds: has each running turn end after its present message.
+   *
+   * @return false while turns are held back until the next call, which must then not be delayed
+   */
+  public boolean endSlice() {
+    turns.activity().endSlice();
+    return virtualThreads.tick();
+  }
+
+  /** The monitor has ended. */
+  public void stopSlicing() {
+    virtualThreads.release();
   }
 
   public List<Thread> channelThreads() {

@@ -105,8 +105,10 @@ public class Turn {
   /**
    * Pauses until the wait is over, this turn is cancelled or the thread is interrupted. The
    * service's other tasks run meanwhile.
+   *
+   * @return false if the job {@linkplain Job#mayResume may not resume}
    */
-  public final void await(Wait pause, Object reason) {
+  public final boolean await(Wait pause, Object reason) {
     waitingFor = reason;
     wait = pause;
     if (!cancelled) {
@@ -117,6 +119,29 @@ public class Turn {
     wait = null;
     waitingFor = null;
     count++;
+    return job == null || job.mayResume(this);
+  }
+
+  /** Pauses until the wait is over or this turn is cancelled, and lets no other task run. */
+  public final void awaitInTurn(Wait pause, Object reason) {
+    waitingFor = reason;
+    wait = pause;
+    if (!cancelled) {
+      pause.park(false);
+    }
+    wait = null;
+    waitingFor = null;
+    count++;
+  }
+
+  /** Changes every few milliseconds. A turn that sees it change has had its share of time. */
+  public final int slice() {
+    return activity.slice();
+  }
+
+  /** Only for the turn's own thread. */
+  public final boolean isShielded() {
+    return shielded;
   }
 
   /** Makes this turn pass that baton on when it waits. It must hold it now. */

@@ -1,5 +1,6 @@
 package dev.orrery.internal.dispatch;
 
+import dev.orrery.internal.limit.Health;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Set;
@@ -12,6 +13,7 @@ public final class Turns {
   private final Set<Turn> live = ConcurrentHashMap.newKeySet();
   private final LongAdder handledByEnded = new LongAdder();
   private final Activity activity;
+  private final Health health = new Health();
 
   public Turns(Activity activity) {
     this.activity = activity;
@@ -19,6 +21,11 @@ public final class Turns {
 
   public Activity activity() {
     return activity;
+  }
+
+  /** Where an error that escapes a turn goes: the job may never get another. */
+  public Health health() {
+    return health;
   }
 
   /** A turn for a job, which {@link #run(Turn, Consumer)} then runs. */
@@ -31,11 +38,15 @@ public final class Turns {
   /** Runs a turn on this thread. Whoever scheduled it has counted it as activity. */
   public void run(Turn turn, Consumer<Turn> body) {
     turn.thread = Thread.currentThread();
-    Turn.bind(turn);
-    live.add(turn);
     try {
+      Turn.bind(turn);
+      live.add(turn);
       body.accept(turn);
+    } catch (Throwable e) {
+      health.fail(UserCode.contained(e));
     } finally {
+      // An interrupt that a handler left set is not for the thread's next work.
+      Thread.interrupted();
       live.remove(turn);
       turn.thread = null;
       Turn.bind(null);
@@ -45,7 +56,11 @@ public final class Turns {
   }
 
   void run(Job job, Turn.Kind kind) {
-    run(prepare(job, kind), job::run);
+    try {
+      run(prepare(job, kind), job::run);
+    } catch (OutOfMemoryError e) {
+      health.fail(e);
+    }
   }
 
   void addWorker(Turn turn) {
@@ -54,6 +69,16 @@ public final class Turns {
 
   public Collection<Turn> live() {
     return Collections.unmodifiableSet(live);
+  }
+
+  /** Whether any turn is in progress, as far as a glance shows. */
+  public boolean isAnyRunning() {
+    for (Turn turn : live) {
+      if (turn.job() != null) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** How many messages were handled; it lags by the turns in progress. */

@@ -66,14 +66,20 @@ final class Worker extends Thread {
 
   private void runStreak(@Nullable Job first) {
     Job job = first;
+    int slice = turn.slice();
     for (int turns = 1; job != null; turns++) {
       turn.job = job;
       turn.count++;
-      job.run(turn);
+      try {
+        job.run(turn);
+      } catch (Throwable e) {
+        // The job may never get another turn. The worker stays, to help the node stop.
+        pool.health.fail(e);
+      }
       // An interrupt that a handler left set is not for the next service.
       Thread.interrupted();
       activity.end();
-      job = turns < STREAK ? turn.takeNext() : null;
+      job = turns < STREAK && turn.slice() == slice ? turn.takeNext() : null;
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.orrery.internal.dispatch;
 
+import dev.orrery.internal.limit.Health;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
@@ -21,6 +22,7 @@ public final class WorkerPool implements Runner {
   private static final long SPIN_NANOS = 50_000;
 
   final long spinNanos;
+  final Health health;
   private final String namePrefix;
   private final Turns turns;
   private final Activity activity;
@@ -43,6 +45,7 @@ public final class WorkerPool implements Runner {
     this.size = size;
     this.turns = turns;
     activity = turns.activity();
+    health = turns.health();
     maxWorkers = size + MAX_SPARES;
   }
 
@@ -114,8 +117,12 @@ public final class WorkerPool implements Runner {
   }
 
   void enqueue(WorkerTurn turn, Job job) {
-    turn.queue.add(job);
-    wakeOne();
+    try {
+      turn.queue.add(job);
+      wakeOne();
+    } catch (OutOfMemoryError e) {
+      health.fail(e);
+    }
   }
 
   void beginSearch() {

@@ -1,6 +1,6 @@
 package dev.orrery.internal.entity;
 
-import java.util.function.BooleanSupplier;
+import dev.orrery.internal.service.Lease;
 
 /** A singleton or a type of entity that this node can run, once it is told which units are its. */
 public interface Hosted {
@@ -17,8 +17,7 @@ public interface Hosted {
    * Starts a unit and lists it in the directory. It neither blocks nor runs user code.
    *
    * @param shard which one; 0 for a singleton
-   * @param leased asked from any thread before each message
    * @param stopped run once, on any thread, when a drain or an abort has ended every instance
    */
-  Running start(int shard, BooleanSupplier leased, Runnable stopped);
+  Running start(int shard, Lease lease, Runnable stopped);
 }

@@ -8,20 +8,30 @@ import dev.orrery.Host;
 import dev.orrery.Hosting;
 import dev.orrery.Key;
 import dev.orrery.Spec;
+import dev.orrery.internal.message.Post;
+import dev.orrery.internal.name.Names;
 import dev.orrery.internal.service.Cell;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Function;
 
 /** Checks what the application offers to host, and passes it to the placer. */
 public final class NodeHost implements Host {
-  private final Ground ground;
-  private final ShardTable shards;
+  private final Post post;
+  private final Names names;
+  private final Starter starter;
+  private final Shards shards;
+  private final ShardTable table;
   private final Placer placer;
   private final Set<String> offered = new HashSet<>();
 
-  public NodeHost(Ground ground, ShardTable shards, Placer placer) {
-    this.ground = ground;
+  public NodeHost(
+      Post post, Names names, Starter starter, Shards shards, ShardTable table, Placer placer) {
+    this.post = post;
+    this.names = names;
+    this.starter = starter;
+    this.table = table;
     this.shards = shards;
     this.placer = placer;
   }
@@ -33,33 +43,40 @@ public final class NodeHost implements Host {
           "The singleton '%s' gets its name from its key; leave out Spec.named"
               .formatted(key.name()));
     }
-    if (ground.names().holder(key.name()) instanceof Cell<?> holder) {
+    if (names.holder(key.name()) instanceof Cell<?> holder) {
       throw new IllegalStateException(
           "The name '%s' is taken by %s; stop that first".formatted(key.name(), holder));
     }
-    offer(new Kind<>(ground, key, Hosted.SINGLETON, id -> spec, null), hosting);
-    return ground.names().lookup(key.name(), key.protocol());
+    offer(
+        new HostedType<>(
+            shards, key, Hosted.SINGLETON, id -> spec, null, new Population.Unlimited(null)),
+        hosting);
+    return names.lookup(key.name(), key.protocol());
   }
 
   @Override
   public <M> Entities<M> entities(Key<M> type, Function<String, Spec<M>> specs, Hosting hosting) {
     requireNonNull(specs, "specs");
+    Duration passivation = hosting.passivation().orElse(null);
+    Population population =
+        hosting.maxActive().isPresent()
+            ? new MaxActive(
+                hosting.maxActive().getAsInt(), post.settings().nameBuffer(), post.timers())
+            : new Population.Unlimited(passivation == null ? type.name() : null);
     offer(
-        new Kind<>(ground, type, hosting.shards(), specs, hosting.passivation().orElse(null)),
-        hosting);
-    return shards.entities(type.name(), type.protocol());
+        new HostedType<>(shards, type, hosting.shards(), specs, passivation, population), hosting);
+    return table.entities(type.name(), type.protocol());
   }
 
-  private synchronized void offer(Kind<?> kind, Hosting hosting) {
+  private synchronized void offer(HostedType<?> type, Hosting hosting) {
     requireNonNull(hosting, "hosting");
-    if (ground.services().isClosing()) {
-      throw new IllegalStateException("Node " + ground.post().node() + " is closed");
+    if (starter.isClosing()) {
+      throw new IllegalStateException("Node " + post.node() + " is closed");
     }
-    if (offered.contains(kind.toString())) {
-      throw new IllegalStateException(
-          "Node %s already hosts %s".formatted(ground.post().node(), kind));
+    if (offered.contains(type.toString())) {
+      throw new IllegalStateException("Node %s already hosts %s".formatted(post.node(), type));
     }
-    placer.offer(kind, hosting);
-    offered.add(kind.toString());
+    placer.offer(type, hosting);
+    offered.add(type.toString());
   }
 }

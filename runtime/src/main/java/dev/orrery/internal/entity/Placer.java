@@ -1,6 +1,7 @@
 package dev.orrery.internal.entity;
 
 import dev.orrery.Hosting;
+import dev.orrery.internal.service.Lease;
 import java.util.List;
 
 /** Decides which units run on this node. Any thread may call. */
@@ -10,7 +11,7 @@ public interface Placer {
   Placer ALONE =
       (hosted, hosting) -> {
         for (int shard = 0; shard < Math.max(1, hosted.shards()); shard++) {
-          hosted.start(shard, () -> true, () -> {});
+          hosted.start(shard, Lease.FOREVER, () -> {});
         }
       };
 

@@ -5,6 +5,9 @@ package dev.orrery.internal.entity;
  * which they stand here, and may skip any. None blocks or runs user code.
  */
 public interface Running {
+  /** The lease is valid again. It costs nothing if no instance has waited for that. Any time. */
+  void resume();
+
   /** Takes the unit out of the directory. Messages that are on their way are still handled. */
   void withdraw();
 

@@ -1,22 +1,29 @@
 package dev.orrery.internal.entity;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.Reason;
 import dev.orrery.Registration;
 import dev.orrery.internal.address.Address;
 import dev.orrery.internal.address.Listing;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.AddressedTarget;
+import dev.orrery.internal.message.Failure;
+import dev.orrery.internal.message.Gone;
 import dev.orrery.internal.message.KeyedWatcher;
 import dev.orrery.internal.message.LateRegistration;
 import dev.orrery.internal.message.Letter;
+import dev.orrery.internal.message.Post;
 import dev.orrery.internal.message.Watchers;
 import dev.orrery.internal.registry.Registry;
+import dev.orrery.internal.service.Cell;
+import dev.orrery.internal.service.Lease;
+import dev.orrery.internal.service.LeaseGuard;
 import dev.orrery.internal.timer.Timer;
-import java.time.Duration;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +34,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Shard<M> extends AddressedTarget<M> implements Running {
   /** How long a singleton that has stopped itself stays down, unless a message comes for it. */
-  private static final Duration REVIVAL = Duration.ofSeconds(1);
+  private static final long REVIVAL_NANOS = 1_000_000_000;
+
+  /** How long a drain waits for an instance's stash, pipes, forks and children. */
+  private static final long GRACE_NANOS = 250_000_000;
 
   /** Bounds a look on the link's thread. Stalled tenants are among the last that are left. */
   private static final int STALL_SAMPLE = 256;
@@ -37,13 +47,16 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
   private enum State {
     OPEN,
     DRAINING,
+    DRAINING_PAST_GRACE,
     ABORTED
   }
 
-  final Kind<M> kind;
+  final HostedType<M> type;
+  final Starter starter;
+  final LeaseGuard lease;
+  private final Shards shards;
   private final Registry.Slot slot;
   private final Listing listing;
-  private final BooleanSupplier leased;
   private final Runnable stopped;
   private final ConcurrentHashMap<String, Tenant<M>> tenants = new ConcurrentHashMap<>();
   private final AtomicBoolean listed = new AtomicBoolean();
@@ -51,57 +64,50 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
   /** The tenants, and one more while the shard is open. At zero it has stopped for good. */
   private final AtomicInteger uses = new AtomicInteger(1);
 
-  private volatile State state = State.OPEN;
+  private final AtomicReference<State> state = new AtomicReference<>(State.OPEN);
 
-  private Shard(
-      Kind<M> kind, int index, Registry.Slot slot, BooleanSupplier leased, Runnable stopped) {
-    super(
-        kind.ground().post(),
-        new Address.Fixed(kind.ground().post().node(), slot.id()),
-        kind.key().protocol());
-    this.kind = kind;
+  Shard(
+      Post post,
+      Shards shards,
+      Starter starter,
+      HostedType<M> type,
+      int index,
+      Registry.Slot slot,
+      Lease lease,
+      Runnable stopped) {
+    super(post, new Address.Fixed(post.node(), slot.id()), type.key.protocol());
+    this.shards = shards;
+    this.starter = starter;
+    this.type = type;
     this.slot = slot;
-    this.leased = leased;
+    this.lease = new LeaseGuard(lease);
     this.stopped = stopped;
-    Listing.Kind listedAs = kind.isSingleton() ? Listing.Kind.NAME : Listing.Kind.SHARD;
-    listing = new Listing(listedAs, kind.name(), (Address.Fixed) address(), index, kind.shards());
+    Listing.Kind listedAs = type.isSingleton() ? Listing.Kind.NAME : Listing.Kind.SHARD;
+    listing = new Listing(listedAs, type.name(), (Address.Fixed) address(), index, type.shards());
   }
 
-  static <M> Shard<M> open(Kind<M> kind, int index, BooleanSupplier leased, Runnable stopped) {
-    Registry.Slot slot = kind.ground().registry().reserve();
-    Shard<M> shard = new Shard<>(kind, index, slot, leased, stopped);
-    slot.put(shard);
-    shard.announce();
-    return shard;
-  }
-
-  private void announce() {
+  void announce() {
     listed.set(true);
-    if (kind.isSingleton()) {
+    if (type.isSingleton()) {
       wakeSingleton();
-      claimName();
-    } else {
-      kind.ground().listings().announce(listing);
     }
-  }
-
-  private void claimName() {
-    try {
-      kind.ground().names().claim(kind.name(), listing.holder());
-    } catch (IllegalStateException taken) {
-      Tenant.LOG.error(
-          "On node {}, {} gets no messages: {}", post().node(), kind, taken.getMessage());
-      kind.ground().listings().announce(listing);
-    }
+    shards.announce(listing);
   }
 
   @Override
   public void deliver(Envelope envelope) {
     String id = idFrom(envelope instanceof Letter letter ? letter.key() : null);
     if (id == null) {
-      refuse(envelope, Reason.UNDECODABLE, "it names none of " + kind);
+      refuse(envelope, Reason.UNDECODABLE, "it names none of " + type);
+    } else if (Letter.sender(envelope) == null
+        && type.population.isCrowded(Letter.asker(envelope) != null)
+        && !tenants.containsKey(id)) {
+      String detail =
+          "too many of %s wait for a place; see Hosting.maxActive and orrery.node.names.buffer,"
+              + " or use send";
+      refuseFor(id, envelope, Reason.BUFFER_FULL, detail.formatted(type));
     } else if (!visit(id, tenant -> tenant.deliver(envelope))) {
-      refuseAsGone(envelope);
+      refuseAsGone(id, envelope);
     }
   }
 
@@ -115,12 +121,12 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
   }
 
   private @Nullable String idFrom(@Nullable String key) {
-    return kind.isSingleton() ? SINGLETON_ID : key;
+    return type.isSingleton() ? SINGLETON_ID : key;
   }
 
   /** Shows the id's tenant to a visitor, again if that one had just gone. False once not open. */
   private boolean visit(String id, Predicate<Tenant<M>> visitor) {
-    while (state == State.OPEN && !kind.ground().services().isClosing()) {
+    while (isOpen() && !starter.isClosing()) {
       Tenant<M> tenant = tenants.get(id);
       if (tenant == null) {
         tenant = tenants.computeIfAbsent(id, this::admit);
@@ -146,15 +152,8 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
   }
 
   void left() {
-    if (kind.isSingleton() && isOpen()) {
-      Timer revival =
-          new Timer() {
-            @Override
-            protected void expire() {
-              wakeSingleton();
-            }
-          };
-      post().timers().start(revival, post().timers().now() + REVIVAL.toNanos(), slot.id());
+    if (type.isSingleton() && isOpen()) {
+      after(REVIVAL_NANOS, this::wakeSingleton);
     }
     release();
   }
@@ -163,62 +162,108 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
     visit(SINGLETON_ID, Tenant::wake);
   }
 
-  /** Whether an instance may start, or take another message. */
-  boolean mayRun() {
-    return state != State.ABORTED && leased.getAsBoolean();
+  /** Whether an instance may start, now or when the lease returns. */
+  boolean mayStart() {
+    return lease.state() != Lease.State.LOST && !starter.isClosing();
   }
 
   boolean isOpen() {
-    return state == State.OPEN;
+    return state.get() == State.OPEN;
   }
 
-  void refuseAsGone(Envelope envelope) {
-    String why = kind.ground().services().isClosing() ? "has closed" : "no longer holds the lease";
-    refuse(envelope, Reason.STOPPED, "node " + post().node() + " " + why);
+  /** Tells an instance how to stop, if the shard is being drained or was aborted. */
+  void direct(Cell<?> instance) {
+    switch (requireNonNull(state.get())) {
+      case OPEN -> {}
+      case DRAINING -> instance.passivate();
+      case DRAINING_PAST_GRACE -> instance.stopWhenDrained();
+      case ABORTED -> instance.stop();
+    }
+  }
+
+  long number() {
+    return slot.id();
+  }
+
+  int maxWaiting() {
+    return post().settings().nameBuffer();
+  }
+
+  void refuseAsGone(String id, Envelope envelope) {
+    String why = starter.isClosing() ? "has closed" : "no longer holds the lease";
+    refuseFor(id, envelope, Reason.STOPPED, "node " + post().node() + " " + why);
+  }
+
+  void refuseFor(String id, Envelope envelope, Reason reason, String detail) {
+    refuseFor(id, envelope, new Failure(reason, false, detail));
+  }
+
+  /** The dead letter names the entity, as its sender did, and not the shard. */
+  void refuseFor(String id, Envelope envelope, Failure why) {
+    Address entity =
+        type.isSingleton() ? new Address.Name(type.name()) : new Address.Entity(type.name(), id);
+    new Gone<>(post(), entity, protocol()).refuse(envelope, why);
+  }
+
+  void refuseWaiting() {
+    tenants.values().forEach(Tenant::followShard);
+    lease.wakeAll();
+  }
+
+  @Override
+  public void resume() {
+    if (lease.hasWaiters()) {
+      // There may be many thousands, and this is the link's thread.
+      post().callback(lease::wakeAll);
+    }
   }
 
   @Override
   public void withdraw() {
-    if (!listed.getAndSet(false)) {
-      return;
-    }
-    if (kind.isSingleton()) {
-      kind.ground().names().release(kind.name(), listing.holder());
-    } else {
-      kind.ground().listings().withdraw(listing);
+    if (listed.getAndSet(false)) {
+      shards.withdraw(listing);
     }
   }
 
   @Override
   public void drain() {
     close(State.DRAINING);
+    after(
+        GRACE_NANOS,
+        () -> {
+          if (state.compareAndSet(State.DRAINING, State.DRAINING_PAST_GRACE)) {
+            post().callback(() -> tenants.values().forEach(Tenant::followShard));
+          }
+        });
   }
 
   @Override
   public boolean reopenIfStalled() {
-    boolean stalled = tenants.values().stream().limit(STALL_SAMPLE).anyMatch(Tenant::isStalled);
+    boolean stalled =
+        tenants.values().stream()
+            .limit(STALL_SAMPLE)
+            .anyMatch(tenant -> tenant.isCalling(shards::lacksHolder));
     if (!stalled || !retain()) {
       return false;
     }
-    state = State.OPEN;
+    state.set(State.OPEN);
     announce();
     return true;
   }
 
   @Override
   public void abort() {
+    lease.revoke();
     close(State.ABORTED);
   }
 
   private void close(State next) {
     withdraw();
-    boolean wasOpen = isOpen();
-    state = next;
-    // There may be many thousands, and this is the link's thread.
+    boolean wasOpen = state.getAndSet(next) == State.OPEN;
     post()
         .callback(
             () -> {
-              tenants.values().forEach(Tenant::followShard);
+              refuseWaiting();
               if (wasOpen) {
                 release();
               }
@@ -228,8 +273,20 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
   private void release() {
     if (uses.decrementAndGet() == 0) {
       slot.remove();
+      shards.closed(this);
       stopped.run();
     }
+  }
+
+  private void after(long nanos, Runnable action) {
+    Timer timer =
+        new Timer() {
+          @Override
+          protected void expire() {
+            action.run();
+          }
+        };
+    post().timers().start(timer, post().timers().now() + nanos, slot.id());
   }
 
   @Override
@@ -239,7 +296,7 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
 
   @Override
   public String toString() {
-    String unit = kind.isSingleton() ? "singleton " : "shard " + listing.shard() + " of ";
-    return unit + kind.name() + " (" + address() + ")";
+    String unit = type.isSingleton() ? "singleton " : "shard " + listing.shard() + " of ";
+    return unit + type.name() + " (" + address() + ")";
   }
 }

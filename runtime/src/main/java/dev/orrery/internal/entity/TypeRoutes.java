@@ -27,17 +27,17 @@ import org.jspecify.annotations.Nullable;
  * The routes to the shards of one type. For any thread.
  *
  * <p>A sender learns the number of shards from the listings, so at first it has only one queue, and
- * the number may change once every holder has gone. Each number has its own {@link Cut}. A cut that
- * is replaced empties its queues into the next, and senders go on entering by it until it is empty,
- * which keeps their order.
+ * the number may change once every holder has gone. Each number has its own {@link Sharding}. A
+ * sharding that is replaced empties its queues into the next, and senders go on entering by it
+ * until it is empty, which keeps their order.
  */
 final class TypeRoutes {
-  private final class Cut implements Destination {
+  private final class Sharding implements Destination {
     final int shards;
     final Routes<Integer> routes = new Routes<>(post);
-    volatile @Nullable Cut next;
+    volatile @Nullable Sharding next;
 
-    Cut(int shards) {
+    Sharding(int shards) {
       this.shards = shards;
     }
 
@@ -60,23 +60,23 @@ final class TypeRoutes {
   private final Post post;
   private final Listings listings;
   private final BiFunction<String, Class<?>, Target<?>> handles;
-  private volatile Cut entrance;
+  private volatile Sharding entrance;
 
   // Guarded by this. The listings go by number of shards, then by shard, the oldest first.
   private final Map<Integer, Map<Integer, List<Listing>>> listed = new LinkedHashMap<>();
-  private volatile Cut current;
+  private volatile Sharding current;
 
   TypeRoutes(Post post, Listings listings, BiFunction<String, Class<?>, Target<?>> handles) {
     this.post = post;
     this.listings = listings;
     this.handles = handles;
-    current = new Cut(1);
+    current = new Sharding(1);
     entrance = current;
   }
 
   void deliver(String id, Letter letter, Target<?> through) {
-    Cut cut = enter();
-    cut.routes.deliver(cut.shardOf(id), letter, through);
+    Sharding sharding = enter();
+    sharding.routes.deliver(sharding.shardOf(id), letter, through);
   }
 
   Registration watch(KeyedWatcher watcher) {
@@ -85,8 +85,8 @@ final class TypeRoutes {
 
   /** It takes no lock, since a change of holder waits for senders, who may wait for the caller. */
   boolean hasHolder(String id) {
-    Cut cut = current;
-    return cut.routes.holder(cut.shardOf(id)) != null;
+    Sharding sharding = current;
+    return sharding.routes.holder(sharding.shardOf(id)) != null;
   }
 
   synchronized void add(Listing listing) {
@@ -109,8 +109,8 @@ final class TypeRoutes {
 
   private void changed(Listing listing) {
     if (!listed.isEmpty() && !listed.containsKey(current.shards)) {
-      Cut old = current;
-      current = new Cut(listed.keySet().iterator().next());
+      Sharding old = current;
+      current = new Sharding(listed.keySet().iterator().next());
       IntStream.range(0, current.shards).forEach(this::follow);
       IntStream.range(0, old.shards).forEach(shard -> old.routes.hold(shard, current));
       old.next = current;
@@ -125,14 +125,14 @@ final class TypeRoutes {
     current.routes.hold(shard, all == null ? null : listings.holderOf(all.getFirst()));
   }
 
-  private Cut enter() {
-    Cut cut = entrance;
-    for (Cut next = cut.next;
-        next != null && IntStream.range(0, cut.shards).allMatch(cut.routes::isClear);
-        next = cut.next) {
-      cut = next;
+  private Sharding enter() {
+    Sharding sharding = entrance;
+    for (Sharding next = sharding.next;
+        next != null && IntStream.range(0, sharding.shards).allMatch(sharding.routes::isClear);
+        next = sharding.next) {
+      sharding = next;
       entrance = next;
     }
-    return cut;
+    return sharding;
   }
 }

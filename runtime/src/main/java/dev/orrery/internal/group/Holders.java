@@ -1,7 +1,10 @@
 package dev.orrery.internal.group;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.internal.address.Address;
 import dev.orrery.internal.message.Destination;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,17 +24,38 @@ final class Holders {
   /** Made on the first read after a change, so that a run of changes costs linear time. */
   private volatile @Nullable List<Holder> snapshot;
 
+  /** The same holders in the order of their turns, and each one's place in it. */
+  private final List<Holder> rota = new ArrayList<>();
+
+  private final Map<Address.Fixed, Integer> places = new HashMap<>();
+  private int turn;
+
   synchronized void add(Holder holder) {
     listedBy.merge(holder.address, 1, Integer::sum);
-    holders.putIfAbsent(holder.address, holder);
-    snapshot = null;
+    if (holders.putIfAbsent(holder.address, holder) == null) {
+      places.put(holder.address, rota.size());
+      rota.add(holder);
+      snapshot = null;
+    }
   }
 
   synchronized void remove(Address.Fixed address) {
-    if (listedBy.computeIfPresent(address, (a, count) -> count == 1 ? null : count - 1) == null) {
-      holders.remove(address);
+    if (listedBy.computeIfPresent(address, (a, count) -> count == 1 ? null : count - 1) == null
+        && holders.remove(address) != null) {
+      int place = requireNonNull(places.remove(address));
+      Holder last = rota.removeLast();
+      if (place < rota.size()) {
+        rota.set(place, last);
+        places.put(last.address, place);
+      }
       snapshot = null;
     }
+  }
+
+  /** The one whose turn it is, at a cost that does not grow with their number. */
+  synchronized Holder next() {
+    turn = turn < rota.size() ? turn : 0;
+    return rota.get(turn++);
   }
 
   synchronized boolean isOnly(Address.Fixed address) {

@@ -8,23 +8,19 @@ import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.Destination;
 import dev.orrery.internal.message.Letter;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
 /** A group that has members, as the destination that picks one for each message. */
 final class Members implements Destination {
   final Holders holders = new Holders();
-  private final AtomicInteger turn = new AtomicInteger();
 
   @Override
   public void forward(Envelope envelope, Class<?> protocol) {
-    List<Holders.Holder> all = holders.all();
     String key = envelope instanceof Letter letter ? letter.key() : null;
     if (key == null) {
-      Holders.Holder next = all.get(Math.floorMod(turn.getAndIncrement(), all.size()));
-      next.destination().forward(envelope, protocol);
+      holders.next().destination().forward(envelope, protocol);
     } else {
-      pick(all, key).destination().forward(Letter.of(envelope).keyed(null), protocol);
+      pick(holders.all(), key).destination().forward(Letter.of(envelope).keyed(null), protocol);
     }
   }
 

@@ -16,7 +16,7 @@ import dev.orrery.internal.message.Post;
 import dev.orrery.internal.message.Target;
 import dev.orrery.internal.name.Listings;
 import dev.orrery.internal.service.Cell;
-import dev.orrery.internal.service.Services;
+import dev.orrery.internal.service.Spawner;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,17 +28,17 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Topics implements Listings.Table {
   private final Post post;
   private final Listings listings;
-  private final Services services;
+  private final Spawner spawner;
   private final Roster subscribers = new Roster();
   private final ConcurrentHashMap<String, Holders> remoteRelays = new ConcurrentHashMap<>();
 
   /** Guarded by the roster. */
   private final Map<String, Cell<?>> relays = new HashMap<>();
 
-  public Topics(Post post, Listings listings, Services services) {
+  public Topics(Post post, Listings listings, Spawner spawner) {
     this.post = post;
     this.listings = listings;
-    this.services = services;
+    this.spawner = spawner;
   }
 
   public <M> Topic<M> topic(Key<M> key) {
@@ -105,7 +105,7 @@ public final class Topics implements Listings.Table {
     public void entered(String name, Target<?> subscriber, boolean first) {
       if (first) {
         Spec<M> spec = Spec.of(key.protocol(), () -> (context, message) -> relay(message));
-        Cell<M> relay = services.spawn(spec.supervised(Supervision.resume()), this::toString);
+        Cell<M> relay = spawner.spawn(spec.supervised(Supervision.resume()), this::toString);
         relays.put(name, relay);
         listings.announce(new Listing(Listing.Kind.TOPIC, name, relay.address()));
       }

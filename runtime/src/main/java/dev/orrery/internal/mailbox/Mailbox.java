@@ -87,6 +87,23 @@ public class Mailbox {
     return next;
   }
 
+  /** As {@link #poll}, for an envelope that will be kept, and so must not keep later ones alive. */
+  public final @Nullable Envelope pollToKeep() {
+    Envelope kept = poll();
+    if (kept != null) {
+      Envelope standIn = new Envelope("kept");
+      standIn.link = kept.link;
+      kept.link = null;
+      cursor = standIn;
+    }
+    return kept;
+  }
+
+  /** The number of the newest envelope, while the mailbox is open. For any thread. */
+  public final int given() {
+    return head.number;
+  }
+
   /** Whether the reader has taken all of its last batch, and has not rested since. */
   public final boolean isBetweenBatches() {
     Envelope last = cursor;
@@ -121,7 +138,7 @@ public class Mailbox {
   }
 
   /** How many envelopes wait. For any thread. */
-  public final int backlog() {
+  public int backlog() {
     Mark last = head;
     return last == CLOSED ? 0 : Math.max(0, last.number - taken());
   }

@@ -6,13 +6,13 @@ import dev.orrery.Reason;
 import dev.orrery.Reply;
 import dev.orrery.internal.codec.CodecException;
 import dev.orrery.internal.codec.WireType;
+import dev.orrery.internal.limit.Health;
 import dev.orrery.internal.lock.Fields;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.timer.Timer;
 import dev.orrery.internal.timer.Timers;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,11 +42,14 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
   private volatile @Nullable Object outcome;
 
   private volatile @Nullable Runnable listener;
-  private @Nullable Duration timeout;
+  private final long timeoutNanos;
+  private long deadline;
+  private volatile @Nullable String delay;
   private volatile boolean timerStarted;
   private volatile @Nullable Export export;
 
-  Call(Target<?> target, boolean wantsAnswer) {
+  Call(Target<?> target, boolean wantsAnswer, long timeoutNanos) {
+    this.timeoutNanos = timeoutNanos;
     this.target = target;
     this.wantsAnswer = wantsAnswer;
   }
@@ -89,6 +92,21 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
     return outcome != null;
   }
 
+  @Override
+  public boolean endsBy(long time) {
+    return outcome instanceof Failure || (timerStarted && deadline <= time);
+  }
+
+  @Override
+  public void delayedBy(String cause) {
+    delay = cause;
+  }
+
+  /** How long its caller will yet wait. */
+  public long nanosLeft() {
+    return timerStarted ? deadline - post().timers().now() : timeoutNanos;
+  }
+
   /** This call's table entry, made on first use and removed when the call ends. */
   public synchronized Export export(Supplier<Export> entry) {
     Export made = export;
@@ -109,7 +127,11 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
 
   @Override
   protected void expire() {
-    expire(requireNonNull(timeout));
+    String what = wantsAnswer ? "no answer" : "no room";
+    String cause = delay;
+    String hint = cause != null ? "; " + cause : target.timeoutHint();
+    String detail = what + " within " + timeoutNanos / 1_000_000 + " ms" + hint;
+    end(new Failure(Reason.TIMEOUT, true, detail));
   }
 
   @Override
@@ -117,17 +139,11 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
     end(new Failure(Reason.STOPPED, true, "node " + target.post().node() + " has closed"));
   }
 
-  void expire(Duration limit) {
-    String what = wantsAnswer ? "no answer" : "no room";
-    String detail = what + " within " + Timers.nanos(limit) / 1_000_000 + " ms";
-    end(new Failure(Reason.TIMEOUT, true, detail + target.timeoutHint()));
-  }
-
-  void startTimeout(Duration limit) {
+  void startTimeout() {
     if (!isDone()) {
       Timers timers = target.post().timers();
-      timeout = limit;
-      timers.start(this, timers.now() + Timers.nanos(limit), Thread.currentThread().threadId());
+      deadline = timers.now() + timeoutNanos;
+      timers.start(this, deadline, Thread.currentThread().threadId());
       timerStarted = true;
       // An end before this line has left the timer running.
       if (isDone()) {
@@ -203,8 +219,14 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
   private void runListener() {
     Runnable action =
         listener == null ? null : (Runnable) LISTENER.getAndSet(this, (Runnable) null);
-    if (action != null) {
-      action.run();
+    while (action != null) {
+      try {
+        action.run();
+        return;
+      } catch (OutOfMemoryError e) {
+        // The call has ended, so nothing else would ever tell its caller.
+        Health.awaitMemory();
+      }
     }
   }
 

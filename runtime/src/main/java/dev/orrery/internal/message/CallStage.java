@@ -1,6 +1,7 @@
 package dev.orrery.internal.message;
 
 import dev.orrery.CallException;
+import dev.orrery.internal.limit.Health;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
@@ -46,7 +47,7 @@ public final class CallStage<R> extends CompletableFuture<R> {
             listener.accept(
                 () -> {
                   if (error != null) {
-                    throw new CompletionException(error);
+                    throw new CompletionException(null, error);
                   }
                   return value;
                 }));
@@ -102,6 +103,7 @@ public final class CallStage<R> extends CompletableFuture<R> {
     }
     if (action != null) {
       action.run();
+      shortcut = null; // A full heap has this method run again.
     }
     if (!runsNoUserCode) {
       call.post().callback(this::publish);
@@ -109,10 +111,16 @@ public final class CallStage<R> extends CompletableFuture<R> {
   }
 
   private void publish() {
-    try {
-      complete(call.result());
-    } catch (CallException e) {
-      completeExceptionally(e);
+    while (!isDone()) {
+      try {
+        try {
+          complete(call.result());
+        } catch (CallException e) {
+          completeExceptionally(e);
+        }
+      } catch (OutOfMemoryError e) {
+        Health.awaitMemory();
+      }
     }
   }
 }

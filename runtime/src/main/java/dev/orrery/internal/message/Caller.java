@@ -10,4 +10,12 @@ public interface Caller {
 
   /** Whether it is known here that the caller has had its news. */
   boolean isDone();
+
+  /** Whether the caller has given up, or will have by that time of this node's timers. */
+  default boolean endsBy(long time) {
+    return false;
+  }
+
+  /** Says what its message waits for, should the call time out. */
+  default void delayedBy(String cause) {}
 }

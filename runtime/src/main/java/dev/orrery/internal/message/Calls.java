@@ -12,7 +12,6 @@ import io.vertx.core.Context;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -26,24 +25,25 @@ final class Calls {
   private Calls() {}
 
   static <M> CompletionStage<Void> send(Target<M> target, M message, @Nullable Duration timeout) {
-    Call<Void> call = new Call<>(target, false);
+    Call<Void> call =
+        new Call<>(target, false, timeout == null ? Long.MAX_VALUE : Timers.nanos(timeout));
     Letter letter = new Letter(requireNonNull(message, "message"));
     target.deliver(letter.sentBy(call).traced(target.post().captureTrace()));
     if (call.isAdmitted()) {
       return ADMITTED;
     }
     if (timeout != null) {
-      call.startTimeout(timeout);
+      call.startTimeout();
     }
     return CallStage.of(call);
   }
 
   static <M, R> CompletionStage<R> ask(
       Target<M> target, Function<Reply<R>, ? extends M> request, Duration timeout) {
-    Call<R> call = new Call<>(target, true);
+    Call<R> call = new Call<>(target, true, Timers.nanos(timeout));
     CallStage<R> stage = CallStage.of(call);
     target.deliver(letter(target, request, call).askedBy(call, null));
-    call.startTimeout(timeout);
+    call.startTimeout();
     return stage;
   }
 
@@ -56,7 +56,7 @@ final class Calls {
                   + " service, or run the service on Dispatcher.sequential().")
               .formatted(target, Thread.currentThread().getName()));
     }
-    Call<R> call = new Call<>(target, true);
+    Call<R> call = new Call<>(target, true, Timers.nanos(timeout));
     target.deliver(letter(target, request, call).askedBy(call, chain(turn, call)));
     if (turn == null) {
       spin(call);
@@ -64,13 +64,17 @@ final class Calls {
       turn.spinning().note(spin(call));
     }
     if (!call.isDone()) {
-      call.startTimeout(timeout);
+      call.startTimeout();
       if (turn == null) {
         awaitOutside(call, timeout);
       } else {
         Wait wait = turn.newWait();
         call.whenDone(wait);
-        turn.await(wait, call);
+        if (!turn.await(wait, call)) {
+          Failure stopped = new Failure(Reason.STOPPED, true, "the caller has lost its lease");
+          call.abort(stopped);
+          throw stopped.toException("The " + call);
+        }
       }
       if (!call.isDone()) {
         call.abort(new Failure(Reason.STOPPED, true, "the caller was stopped or interrupted"));
@@ -120,9 +124,9 @@ final class Calls {
       if (!manualTime) {
         machine.park(call, Machine.FOREVER);
       } else if (deadline - System.nanoTime() > 0) {
-        LockSupport.parkNanos(call, deadline - System.nanoTime());
+        machine.park(call, deadline - System.nanoTime());
       } else {
-        call.expire(timeout);
+        call.expire();
       }
     }
   }

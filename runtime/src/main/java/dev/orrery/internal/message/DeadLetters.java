@@ -5,6 +5,9 @@ import dev.orrery.Reason;
 import dev.orrery.Registration;
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.codec.CodecException;
+import dev.orrery.internal.dispatch.UserCode;
+import dev.orrery.internal.limit.Budget;
+import dev.orrery.internal.limit.LogLimit;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.settings.NodeSettings;
 import dev.orrery.internal.timer.Timers;
@@ -29,7 +32,15 @@ public final class DeadLetters {
   private static final long SECOND_NANOS = 1_000_000_000;
   private static final String REMOTE_TYPE = "A message from another node";
 
+  /** What a dead letter holds besides its message and its detail. */
+  private static final int LETTER_BYTES = 200;
+
+  private record Unheard(DeadLetter letter, long bytes) {}
+
   private final NodeId node;
+  private final Budget.Account budget;
+  private final LogLimit logLimit;
+  private final UserCode userCode;
   private final NodeSettings settings;
   private final Clock clock;
   private final Timers timers;
@@ -39,19 +50,31 @@ public final class DeadLetters {
 
   // Guarded by this.
   private final ArrayDeque<Undelivered> recent = new ArrayDeque<>();
-  private final ArrayDeque<DeadLetter> unheard = new ArrayDeque<>();
+  private final ArrayDeque<Unheard> unheard = new ArrayDeque<>();
   private final Map<Reason, Long> counts = new EnumMap<>(Reason.class);
   private boolean telling;
 
   /** What a listener's own sending loses is only counted and logged, or it would feed itself. */
   private @Nullable Thread teller;
 
-  private long skippedListeners;
+  private long missed;
+  private long missedWhenLogged;
   private long logSecond = -1;
   private int logged;
   private long unlogged;
 
-  DeadLetters(NodeId node, NodeSettings settings, Clock clock, Timers timers, Executor callbacks) {
+  DeadLetters(
+      NodeId node,
+      NodeSettings settings,
+      Clock clock,
+      Timers timers,
+      Executor callbacks,
+      UserCode userCode,
+      Budget.Account budget,
+      LogLimit logLimit) {
+    this.userCode = userCode;
+    this.budget = budget;
+    this.logLimit = logLimit;
     this.node = node;
     this.settings = settings;
     this.clock = clock;
@@ -62,16 +85,23 @@ public final class DeadLetters {
   /** Reports an envelope, and fails its call. The recipient is a target, or prints as one. */
   public void report(
       Envelope envelope, Object recipient, Reason reason, boolean mayHaveArrived, String detail) {
+    report(envelope, recipient, new Failure(reason, mayHaveArrived, detail));
+  }
+
+  public void report(Envelope envelope, Object recipient, Failure why) {
     Letter letter = Letter.of(envelope);
     Object message = envelope.message();
     String type = letter.isEncoded() ? REMOTE_TYPE : message.getClass().getName();
     Supplier<Optional<Object>> content =
         letter.isEncoded() ? decoding(letter, recipient) : () -> Optional.of(message);
     String to = recipient.toString();
-    record(new Undelivered(content, type, to, reason, mayHaveArrived, detail, clock.instant()));
+    record(
+        new Undelivered(
+            content, type, to, why.reason(), why.mayHaveArrived(), why.detail(), clock.instant()),
+        listeners.isEmpty() ? 0 : Weight.of(envelope));
     Caller caller = letter.caller();
     if (caller != null) {
-      caller.abort(new Failure(reason, mayHaveArrived, detail));
+      caller.abort(why);
     }
   }
 
@@ -79,7 +109,8 @@ public final class DeadLetters {
   public void reportUnread(String recipient, Reason reason, String detail) {
     record(
         new Undelivered(
-            Optional::empty, REMOTE_TYPE, recipient, reason, false, detail, clock.instant()));
+            Optional::empty, REMOTE_TYPE, recipient, reason, false, detail, clock.instant()),
+        0);
   }
 
   public Registration listen(Consumer<? super DeadLetter> listener) {
@@ -90,6 +121,11 @@ public final class DeadLetters {
 
   public synchronized long count(Reason reason) {
     return counts.getOrDefault(reason, 0L);
+  }
+
+  /** How many the listeners were too slow to be given. */
+  public synchronized long missed() {
+    return missed;
   }
 
   /** The latest ones, newest first, without their messages. */
@@ -117,19 +153,22 @@ public final class DeadLetters {
     };
   }
 
-  private void record(Undelivered letter) {
+  private void record(Undelivered letter, long messageBytes) {
+    long bytes = LETTER_BYTES + letter.detail().length() + messageBytes;
     boolean startTelling = false;
     long earlier;
     synchronized (this) {
       counts.merge(letter.reason(), 1L, Long::sum);
       remember(letter);
       earlier = takeLogLine();
-      if (unheard.size() >= settings.deadLetterBacklog()) {
-        skippedListeners++;
-      } else if (!listeners.isEmpty() && teller != Thread.currentThread()) {
-        unheard.add(letter);
-        startTelling = !telling;
-        telling = true;
+      if (!listeners.isEmpty() && teller != Thread.currentThread()) {
+        if (unheard.size() < settings.deadLetterBacklog() && budget.tryTake(bytes)) {
+          unheard.add(new Unheard(letter, bytes));
+          startTelling = !telling;
+          telling = true;
+        } else {
+          missed++;
+        }
       }
     }
     if (earlier >= 0) {
@@ -168,27 +207,41 @@ public final class DeadLetters {
   private void tellListeners() {
     for (DeadLetter letter; (letter = nextUnheard()) != null; ) {
       for (Consumer<DeadLetter> listener : listeners) {
-        try {
-          listener.accept(letter);
-        } catch (Throwable e) {
-          LOG.error("A dead-letter listener on {} threw", node, e);
+        DeadLetter heard = letter;
+        Throwable failure = userCode.run(() -> listener.accept(heard));
+        if (failure != null) {
+          String text = "A dead-letter listener on " + node + " threw";
+          UserCode.logError(logLimit, DeadLetters.class, LOG, text, failure);
         }
       }
     }
   }
 
-  private synchronized @Nullable DeadLetter nextUnheard() {
-    DeadLetter next = unheard.poll();
-    telling = next != null;
-    teller = telling ? Thread.currentThread() : null;
-    if (skippedListeners > 0 && unheard.size() <= settings.deadLetterBacklog() / 2) {
-      LOG.error(
-          "The dead-letter listeners on {} were too slow and missed {}; see"
-              + " orrery.node.dead-letters.listener-backlog",
-          node,
-          skippedListeners);
-      skippedListeners = 0;
+  private @Nullable DeadLetter nextUnheard() {
+    Unheard next;
+    long unreported = 0;
+    synchronized (this) {
+      next = unheard.poll();
+      telling = next != null;
+      teller = telling ? Thread.currentThread() : null;
+      // One that never catches up is reported whenever its misses have doubled.
+      if (unheard.isEmpty() || missed > 2 * missedWhenLogged) {
+        unreported = missed - missedWhenLogged;
+        missedWhenLogged = missed;
+      }
     }
-    return next;
+    if (unreported > 0) {
+      logLimit.error(
+          LOG,
+          "The dead-letter listeners on {} were too slow and missed {}; see"
+              + " orrery.node.dead-letters.listener-backlog and orrery.node.buffer-percent",
+          node,
+          unreported);
+    }
+    if (next == null) {
+      return null;
+    }
+    budget.giveBack(next.bytes);
+    return next.letter;
   }
 }

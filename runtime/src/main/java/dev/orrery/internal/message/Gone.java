@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 
 /** The handle of a service that stopped on this node before its address came back to it. */
 public final class Gone<M> extends AddressedTarget<M> {
-  public Gone(Post post, Address.Fixed address, Class<M> protocol) {
+  public Gone(Post post, Address address, Class<M> protocol) {
     super(post, address, protocol);
   }
 

@@ -13,7 +13,7 @@ public final class Letter extends Envelope {
   }
 
   private @Nullable Caller caller;
-  private boolean patient;
+  private boolean sent;
   private @Nullable Chain chain;
   private @Nullable String trace;
   private @Nullable String key;
@@ -40,7 +40,7 @@ public final class Letter extends Envelope {
     }
     Letter copy = new Letter(letter.message());
     copy.caller = letter.caller;
-    copy.patient = letter.patient;
+    copy.sent = letter.sent;
     copy.chain = letter.chain;
     copy.trace = letter.trace;
     copy.key = letter.key;
@@ -49,9 +49,18 @@ public final class Letter extends Envelope {
     return copy;
   }
 
-  /** Whether it was sent with {@code send}, and so passes every bound. */
+  /** Who waits for room, if it came by {@code send}, and so passes every bound. */
+  public static @Nullable Caller sender(Envelope envelope) {
+    return envelope instanceof Letter letter && letter.sent ? letter.caller : null;
+  }
+
+  /** Who waits for an answer, if it is an ask or a call. */
+  public static @Nullable Caller asker(Envelope envelope) {
+    return envelope instanceof Letter letter && !letter.sent ? letter.caller : null;
+  }
+
   public static boolean isPatient(Envelope envelope) {
-    return envelope instanceof Letter letter && letter.patient;
+    return sender(envelope) != null;
   }
 
   /** Part of an ask or call. */
@@ -64,7 +73,7 @@ public final class Letter extends Envelope {
   /** A send, whose sender waits to be {@linkplain Caller#admit admitted}. */
   public Letter sentBy(Caller sender) {
     caller = sender;
-    patient = true;
+    sent = true;
     return this;
   }
 

@@ -2,6 +2,7 @@ package dev.orrery.internal.message;
 
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.dispatch.Activity;
+import dev.orrery.internal.dispatch.UserCode;
 import dev.orrery.internal.limit.Budget;
 import dev.orrery.internal.limit.Health;
 import dev.orrery.internal.limit.LogLimit;
@@ -23,7 +24,8 @@ public final class Post {
   private final Executor callbacks;
   private final Budget budget;
   private final LogLimit logLimit;
-  private final Health health = new Health();
+  private final Health health;
+  private final UserCode userCode = new UserCode();
   private final DeadLetters deadLetters;
   private final CallCounts callCounts = new CallCounts();
   private final AtomicInteger errands = new AtomicInteger();
@@ -35,16 +37,27 @@ public final class Post {
       Timers timers,
       Clock clock,
       Activity activity,
+      Health health,
       Executor callbacks) {
     this.node = node;
     this.settings = settings;
     this.timers = timers;
     this.clock = clock;
     this.activity = activity;
+    this.health = health;
     this.callbacks = callbacks;
     budget = new Budget(settings.bufferBytes());
     logLimit = new LogLimit(timers::now);
-    deadLetters = new DeadLetters(node, settings, clock, timers, this::callback);
+    deadLetters =
+        new DeadLetters(
+            node,
+            settings,
+            clock,
+            timers,
+            this::callback,
+            userCode,
+            budget.of(Budget.Use.DEAD_LETTERS),
+            logLimit);
   }
 
   public NodeId node() {
@@ -71,6 +84,10 @@ public final class Post {
     return logLimit;
   }
 
+  public UserCode userCode() {
+    return userCode;
+  }
+
   public Health health() {
     return health;
   }
@@ -93,7 +110,12 @@ public final class Post {
     callbacks.execute(
         () -> {
           try {
+            userCode.enter();
             task.run();
+          } catch (Throwable e) {
+            // Stages keep what their dependents throw, so this is the runtime's own work, half
+            // done.
+            health.fail(UserCode.contained(e));
           } finally {
             activity.end();
           }

@@ -42,6 +42,10 @@ public interface Target<M> extends Handle<M>, Destination {
     post().deadLetters().report(envelope, this, reason, false, detail);
   }
 
+  default void refuse(Envelope envelope, Failure why) {
+    post().deadLetters().report(envelope, this, why);
+  }
+
   /** What to add to the error of a call that timed out. */
   default String timeoutHint() {
     return "";

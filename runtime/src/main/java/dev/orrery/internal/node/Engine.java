@@ -7,7 +7,9 @@ import dev.orrery.internal.dispatch.Runners;
 import dev.orrery.internal.dispatch.SimulatedMachine;
 import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.dispatch.Turns;
+import dev.orrery.internal.dispatch.VirtualThreads;
 import dev.orrery.internal.dispatch.WorkerPool;
+import dev.orrery.internal.limit.Health;
 import dev.orrery.internal.message.Post;
 import dev.orrery.internal.monitor.Monitor;
 import dev.orrery.internal.registry.Resident;
@@ -20,6 +22,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
@@ -32,6 +35,10 @@ final class Engine {
   final Turns turns;
   final Post post;
   final Runners runners;
+
+  /** Mailboxes that a writer found filling up, for the monitor. */
+  final Set<Resident<?>> backlogged = ConcurrentHashMap.newKeySet();
+
   private final @Nullable AtomicLong manualNanos;
   private final @Nullable WorkerPool pool;
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
@@ -54,8 +61,16 @@ final class Engine {
             ? new Timers(machine::nanoTime, settings.tick(), simulated ? 1 : settings.workers())
             : new Timers(manualNanos::get, settings.tick(), 1);
     String stageName = prefix + "stage";
-    Executor callbacks = task -> machine.startVirtual(stageName, task);
-    post = new Post(node, settings, timers, clock.apply(timers), turns.activity(), callbacks);
+    Executor callbacks = new VirtualThreads(machine, stageName);
+    post =
+        new Post(
+            node,
+            settings,
+            timers,
+            clock.apply(timers),
+            turns.activity(),
+            turns.health(),
+            callbacks);
     pool = simulated ? null : new WorkerPool(prefix + "worker-", settings.workers(), turns);
     runners = new Runners(prefix, turns, pool);
   }
@@ -78,18 +93,31 @@ final class Engine {
   }
 
   /** Starts the threads. Only the timer thread keeps the JVM alive, as only it cannot get stuck. */
-  void start(Set<Resident<?>> backlogged) {
+  void start(Runnable stopFailedNode) {
     if (pool == null) {
       post.timers().runOn(((SimulatedMachine) machine)::schedule);
       return;
     }
     String prefix = prefix(post.node());
     pool.start();
-    monitor = new Monitor(post, turns, pool, backlogged);
+    monitor =
+        new Monitor(post.node(), post.settings(), turns, runners, pool, backlogged, stopFailedNode);
     threads.add(Thread.ofPlatform().name(prefix + "monitor").daemon().start(monitor));
     if (manualNanos == null) {
-      threads.add(
-          Thread.ofPlatform().name(prefix + "timer").daemon(false).start(post.timers()::run));
+      threads.add(Thread.ofPlatform().name(prefix + "timer").daemon(false).start(this::runTimers));
+    }
+  }
+
+  private void runTimers() {
+    while (true) {
+      try {
+        post.timers().run();
+        return;
+      } catch (OutOfMemoryError e) {
+        Health.awaitMemory();
+      } catch (Throwable e) {
+        turns.health().fail(e);
+      }
     }
   }
 

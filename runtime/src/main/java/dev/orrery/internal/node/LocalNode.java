@@ -21,6 +21,7 @@ import dev.orrery.internal.channel.LocalChannel;
 import dev.orrery.internal.dispatch.Machine;
 import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.limit.Budget;
+import dev.orrery.internal.limit.EventLoopWatch;
 import dev.orrery.internal.limit.Health;
 import dev.orrery.internal.limit.LogLimit;
 import dev.orrery.internal.message.Gone;
@@ -29,6 +30,7 @@ import dev.orrery.internal.network.Inbound;
 import dev.orrery.internal.network.Network;
 import dev.orrery.internal.registry.Resident;
 import dev.orrery.internal.remote.NoNetwork;
+import dev.orrery.internal.service.Keeper;
 import dev.orrery.internal.settings.NodeSettings;
 import dev.orrery.internal.settings.Settings;
 import io.vertx.core.Vertx;
@@ -65,7 +67,7 @@ public final class LocalNode implements Node {
     inbound = parts.remoting.inbound(parts.listings);
     shutdown = new Shutdown(parts, engine);
     // Last, so that a refused setting leaves no thread behind.
-    engine.start(parts.services.backlogged());
+    engine.start(shutdown::closeFailed);
   }
 
   public static LocalNode start(Config given, @Nullable Vertx vertx) {
@@ -164,7 +166,7 @@ public final class LocalNode implements Node {
 
   @Override
   public <M> Handle<M> spawn(Spec<M> spec) {
-    return parts.services.spawn(spec, null);
+    return parts.spawner.spawn(spec, Keeper.NONE);
   }
 
   @Override
@@ -192,7 +194,7 @@ public final class LocalNode implements Node {
   public <M> Channel<M> channel(Key<M> key, int capacity) {
     LocalChannel<M> channel =
         LocalChannel.open(parts.post, key, capacity, parts.registry, parts.names, engine.runners);
-    if (parts.services.isClosing()) {
+    if (parts.spawner.isClosing()) {
       channel.stop();
       throw closed();
     }
@@ -232,10 +234,11 @@ public final class LocalNode implements Node {
   @Override
   public synchronized Vertx vertx() {
     if (vertx == null) {
-      if (parts.services.isClosing()) {
+      if (parts.spawner.isClosing()) {
         throw closed();
       }
       Vertx own = Vertx.vertx();
+      EventLoopWatch.start(own, "the node's Vert.x", health());
       whenClosed(() -> own.close().await());
       vertx = own;
     }

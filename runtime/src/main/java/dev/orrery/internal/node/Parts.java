@@ -1,11 +1,13 @@
 package dev.orrery.internal.node;
 
 import com.typesafe.config.Config;
+import dev.orrery.Dispatcher;
 import dev.orrery.Handle;
 import dev.orrery.Node;
 import dev.orrery.internal.address.Address;
 import dev.orrery.internal.address.Listing;
 import dev.orrery.internal.dispatch.Turns;
+import dev.orrery.internal.entity.Starter;
 import dev.orrery.internal.group.Groups;
 import dev.orrery.internal.group.Topics;
 import dev.orrery.internal.message.Handles;
@@ -16,7 +18,7 @@ import dev.orrery.internal.name.Names;
 import dev.orrery.internal.network.Network;
 import dev.orrery.internal.registry.Registry;
 import dev.orrery.internal.remote.Remoting;
-import dev.orrery.internal.service.Services;
+import dev.orrery.internal.service.Spawner;
 
 /** A node's parts, wired together. The cluster and the test kit reach them through here. */
 public final class Parts implements Handles {
@@ -26,7 +28,7 @@ public final class Parts implements Handles {
   public final Remoting remoting;
   public final Listings listings;
   public final Names names;
-  public final Services services;
+  public final Spawner spawner;
   final Topics topics;
   final Groups groups;
   public final Placing placing;
@@ -38,13 +40,19 @@ public final class Parts implements Handles {
     remoting = new Remoting(config, post, registry, network, this);
     listings = new Listings(network, holder -> remoting.target(holder, Object.class));
     names = new Names(post, listings);
-    services = new Services(node, post, registry, names, engine.runners, turns);
-    topics = new Topics(post, listings, services);
+    spawner = new Spawner(node, post, registry, names, engine.runners, turns, engine.backlogged);
+    topics = new Topics(post, listings, spawner);
     groups = new Groups(post, listings, this);
     listings.keep(Listing.Kind.NAME, names);
     listings.keep(Listing.Kind.TOPIC, topics);
     listings.keep(Listing.Kind.GROUP, groups);
-    placing = new Placing(this, engine.runners);
+    placing =
+        new Placing(
+            post,
+            registry,
+            listings,
+            names,
+            new Starter(spawner, engine.runners.acquire(Dispatcher.workers())));
   }
 
   @Override

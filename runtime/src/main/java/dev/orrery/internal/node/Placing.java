@@ -1,36 +1,38 @@
 package dev.orrery.internal.node;
 
-import dev.orrery.Dispatcher;
 import dev.orrery.Entities;
 import dev.orrery.Host;
 import dev.orrery.internal.address.Listing;
-import dev.orrery.internal.dispatch.Runners;
-import dev.orrery.internal.entity.Ground;
 import dev.orrery.internal.entity.NodeHost;
 import dev.orrery.internal.entity.Placer;
 import dev.orrery.internal.entity.ShardTable;
-import java.util.concurrent.atomic.AtomicInteger;
+import dev.orrery.internal.entity.Shards;
+import dev.orrery.internal.entity.Starter;
+import dev.orrery.internal.message.Post;
+import dev.orrery.internal.name.Listings;
+import dev.orrery.internal.name.Names;
+import dev.orrery.internal.registry.Registry;
 
 /** Wires singletons and entities into a node. */
 public final class Placing {
-  private final Ground ground;
-  private final ShardTable shards;
+  private final Starter starter;
+  private final Shards shards;
+  private final ShardTable table;
   private final Host host;
   private volatile Placer placer = Placer.ALONE;
 
-  Placing(Parts parts, Runners runners) {
-    ground =
-        new Ground(
-            parts.post,
-            parts.registry,
-            parts.listings,
-            parts.names,
-            parts.services,
-            runners.acquire(Dispatcher.workers()),
-            new AtomicInteger());
-    shards = new ShardTable(parts.post, parts.listings, () -> placer.problems());
-    parts.listings.keep(Listing.Kind.SHARD, shards);
-    host = new NodeHost(ground, shards, (hosted, hosting) -> placer.offer(hosted, hosting));
+  Placing(Post post, Registry registry, Listings listings, Names names, Starter starter) {
+    this.starter = starter;
+    shards = new Shards(post, registry, listings, names, starter);
+    table = new ShardTable(post, listings, () -> placer.problems());
+    listings.keep(Listing.Kind.SHARD, table);
+    Placer current = (hosted, hosting) -> placer.offer(hosted, hosting);
+    host = new NodeHost(post, names, starter, shards, table, current);
+  }
+
+  /** Refuses the messages that wait for an entity's instance. */
+  void close() {
+    shards.close();
   }
 
   /** Lets a cluster decide what runs here. It must come before anything is hosted. */
@@ -39,7 +41,7 @@ public final class Placing {
   }
 
   <M> Entities<M> entities(String type, Class<M> protocol) {
-    return shards.entities(type, protocol);
+    return table.entities(type, protocol);
   }
 
   Host host() {
@@ -48,6 +50,6 @@ public final class Placing {
 
   /** Whether some entity's messages wait for its instance, and so are in no mailbox. */
   boolean isStarting() {
-    return ground.starting().get() > 0;
+    return starter.isStarting();
   }
 }

@@ -2,6 +2,7 @@ package dev.orrery.internal.node;
 
 import dev.orrery.internal.dispatch.Machine;
 import dev.orrery.internal.dispatch.Turn;
+import dev.orrery.internal.limit.Health;
 import dev.orrery.internal.registry.Resident;
 import dev.orrery.internal.service.Cell;
 import dev.orrery.internal.service.ServiceView;
@@ -12,7 +13,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,9 +29,18 @@ final class Shutdown {
 
   final List<Runnable> before = new CopyOnWriteArrayList<>();
   final List<Runnable> after = new CopyOnWriteArrayList<>();
+  private final List<Runnable> steps =
+      List.of(
+          () -> before.forEach(this::runStep),
+          this::drain,
+          this::stopServices,
+          () -> after.forEach(this::runStep),
+          this::stopThreads);
   private final Parts parts;
   private final Engine engine;
-  private final AtomicBoolean begun = new AtomicBoolean();
+  private boolean begun;
+  private boolean callsFailed;
+  private volatile boolean failed;
 
   /** Completes with the thread that did the closing. */
   private final CompletableFuture<Thread> closed = new CompletableFuture<>();
@@ -44,9 +53,7 @@ final class Shutdown {
   }
 
   void close() {
-    if (begun.compareAndSet(false, true)) {
-      engine.machine.startPlatform(Engine.prefix(parts.post.node()) + "close", false, this::run);
-    }
+    begin();
     if (Turn.current() == null
         && !Context.isOnEventLoopThread()
         && closer != Thread.currentThread()) {
@@ -55,6 +62,29 @@ final class Shutdown {
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
       }
+    }
+  }
+
+  /**
+   * For the monitor, again and again while the node has failed: the calls fail now, and the node
+   * closes without waiting for its services.
+   */
+  void closeFailed() {
+    failed = true;
+    begin();
+    if (!callsFailed) {
+      parts.post.timers().close();
+      parts.remoting.close();
+      LOG.error(
+          "Node {} cannot go on, and stops", parts.post.node(), parts.post.health().failure());
+      callsFailed = true;
+    }
+  }
+
+  private synchronized void begin() {
+    if (!begun) {
+      engine.machine.startPlatform(Engine.prefix(parts.post.node()) + "close", false, this::run);
+      begun = true;
     }
   }
 
@@ -79,21 +109,37 @@ final class Shutdown {
     }
   }
 
+  /** A full heap holds up a step, and skips none. */
   private void closeInOrder() {
-    Duration limit = parts.post.settings().shutdownTimeout();
-    before.forEach(this::runStep);
+    for (int next = 0; next < steps.size(); ) {
+      try {
+        runStep(steps.get(next));
+        next++;
+      } catch (OutOfMemoryError e) {
+        Health.awaitMemory();
+      }
+    }
+  }
+
+  private void drain() {
     parts.remoting.refuseMessages();
-    if (!awaitUntil(limit, this::isDrained)) {
+    if (!awaitUntil(parts.post.settings().shutdownTimeout(), () -> failed || isDrained())) {
       LOG.warn(
           "Node {} stops services that are still busy; see orrery.node.shutdown-timeout",
           parts.post.node());
     }
+  }
+
+  private void stopServices() {
     stopAll();
-    if (!awaitUntil(limit, () -> residents().findAny().isEmpty())) {
+    BooleanSupplier gone = () -> residents().findAny().isEmpty() && !parts.placing.isStarting();
+    if (!awaitUntil(failed ? GRACE : parts.post.settings().shutdownTimeout(), gone)) {
       residents().forEach(this::abandon);
     }
     parts.post.timers().close();
-    after.forEach(this::runStep);
+  }
+
+  private void stopThreads() {
     parts.remoting.close();
     List<Thread> threads = engine.stop();
     awaitUntil(
@@ -123,14 +169,18 @@ final class Shutdown {
   }
 
   private void stopAll() {
-    parts.services.beginClosing();
+    parts.spawner.beginClosing();
+    parts.placing.close();
     residents()
         .filter(r -> !(r instanceof Cell<?> cell) || new ServiceView(cell).parent() == null)
         .forEach(Resident::stop);
   }
 
   private void abandon(Resident<?> resident) {
-    LOG.error("{} did not stop in time, and is left behind", resident.label());
+    parts
+        .post
+        .logLimit()
+        .error(LOG, "{} did not stop in time, and is left behind", resident.label());
     resident.stop();
     resident.abandon();
   }
@@ -142,7 +192,7 @@ final class Shutdown {
   private void runStep(Runnable step) {
     try {
       step.run();
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | LinkageError e) {
       LOG.error("A step of closing node {} failed", parts.post.node(), e);
     }
   }

@@ -8,7 +8,7 @@ import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.AddressedTarget;
 import dev.orrery.internal.message.Letter;
 import dev.orrery.internal.registry.Registry;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -17,17 +17,19 @@ import org.jspecify.annotations.Nullable;
 /** One service's handles for other protocols. They last through restarts, as its own does. */
 final class Adapters {
   private final Cell<?> cell;
-  private final Map<Class<?>, Adapter<?>> byType = new HashMap<>();
+  private final Registry registry;
+  private final Map<Class<?>, Adapter<?>> byType = new LinkedHashMap<>(0);
 
-  Adapters(Cell<?> cell) {
+  Adapters(Cell<?> cell, Registry registry) {
     this.cell = cell;
+    this.registry = registry;
   }
 
   @SuppressWarnings("unchecked") // Each is stored under its own type.
   <T> Handle<T> adapter(Class<T> type, Function<? super T, ?> translate) {
     Adapter<T> adapter = (Adapter<T>) byType.get(type);
     if (adapter == null) {
-      Registry.Slot slot = cell.home.services().registry.reserve();
+      Registry.Slot slot = registry.reserve();
       adapter = new Adapter<>(slot, type, translate);
       slot.put(adapter);
       byType.put(type, adapter);

@@ -5,13 +5,12 @@ import dev.orrery.Reason;
 import dev.orrery.Registration;
 import dev.orrery.Service;
 import dev.orrery.Spec;
-import dev.orrery.StopCause;
 import dev.orrery.internal.address.Address;
-import dev.orrery.internal.dispatch.Job;
 import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.Caller;
 import dev.orrery.internal.message.Chain;
+import dev.orrery.internal.message.Failure;
 import dev.orrery.internal.message.Letter;
 import dev.orrery.internal.message.Post;
 import dev.orrery.internal.message.Senders;
@@ -19,75 +18,90 @@ import dev.orrery.internal.message.Target;
 import dev.orrery.internal.message.Watchers;
 import dev.orrery.internal.registry.Registry;
 import dev.orrery.internal.registry.Resident;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One service: its mailbox, its handle and its job in one object, because there are millions. This
- * class is the path of a plain message, from {@link #deliver} to {@link #run}. All else is in the
- * classes that share its fields: {@link Delivery}, {@link Lifecycle}, {@link Family}, {@link
- * Tasks}.
+ * One service: its mailbox, its handle and its job in one object, because there are millions. Each
+ * class that it extends keeps its own state to itself: {@link Mailbox}, {@link Flags}, {@link
+ * Family} and {@link Lifecycle}. This one is the way of a message into the mailbox and out again.
  */
-public final class Cell<M> extends Signals implements Resident<M>, Job, Chain.Link {
+public final class Cell<M> extends Lifecycle<M> implements Resident<M>, Chain.Link {
   final Spec<M> spec;
-  final Context<M> context = new Context<>(this);
-  final @Nullable Tasks tasks;
   private final Registry.Page page;
   private final byte indexInPage;
 
-  // Only for the service's own turns.
-  Service<M> service;
-  Service<M> behavior;
-  @Nullable Belongings belongings;
-  byte phase = Lifecycle.NEW;
-  StopCause stopCause = StopCause.REQUESTED;
-
-  /** Whether {@link Lifecycle#attend} must be asked before each message even with no signal. */
-  boolean attentive = true;
-
-  // Guarded as Family says.
-  final @Nullable Cell<?> parent;
-  @Nullable Cell<?> firstChild;
-  @Nullable Cell<?> previousSibling;
-  @Nullable Cell<?> nextSibling;
-  boolean awaitsChildren;
-
   /** Written only by the monitor. */
-  int busyMillis;
+  private int busyMillis;
 
   private volatile @Nullable Senders senders;
   private volatile @Nullable Watchers watchers;
 
-  Cell(Home home, Spec<M> spec, Service<M> service, Registry.Slot slot, @Nullable Cell<?> parent) {
-    super(home);
+  Cell(
+      Setup setup, Spec<M> spec, Service<M> service, Registry.Slot slot, @Nullable Cell<?> parent) {
+    super(setup, parent, service);
     this.spec = spec;
-    this.service = service;
-    this.parent = parent;
-    behavior = service;
     page = slot.page();
     indexInPage = (byte) slot.index();
-    tasks = home.mayBlock() ? new Tasks(this) : null;
   }
 
   @Override
   public void deliver(Envelope envelope) {
-    if (envelope instanceof Letter letter) {
-      Delivery.enqueue(this, letter);
+    if (envelope instanceof Letter || isRaised(HELD)) {
+      enqueueWithCare(envelope);
     } else {
-      settle(envelope, push(envelope, home.capacity()));
+      settle(envelope, push(envelope, setup.capacity()));
     }
   }
 
-  /** Does what a push leaves to its writer. */
-  void settle(Envelope envelope, Push result) {
-    if (result == Push.WOKE) {
-      home.runner().schedule(this);
-    } else if (result != Push.QUEUED) {
-      Delivery.refuse(this, envelope, result);
-    } else if ((envelope.number() & home.services().backlogMask) == 0
-        && backlog() > home.services().backlogMask) {
-      home.services().backlogged().add(this);
+  private void enqueueWithCare(Envelope envelope) {
+    Tasks tasks = instance.tasks();
+    String cycle =
+        tasks != null && envelope instanceof Letter letter
+            ? tasks.cycleClosedBy(letter.chain())
+            : null;
+    if (cycle != null) {
+      refuse(envelope, Reason.CYCLE, "each waits for the next: " + cycle);
+      return;
     }
+    Caller sender = Letter.sender(envelope);
+    int capacity = setup.capacity();
+    if (sender != null) {
+      settle(envelope, pushSent(envelope, sender));
+    } else {
+      settle(envelope, push(envelope, capacity == UNBOUNDED ? capacity : capacity - heldCount()));
+    }
+    Held held = held();
+    // Looked at after the push: a service that fails to start raises the flag, and then looks here.
+    if (held != null && held.isFailing()) {
+      nudge();
+    }
+  }
+
+  private Push pushSent(Envelope envelope, Caller sender) {
+    int room = setup.capacity() == UNBOUNDED ? setup.spawner().sendThreshold() : setup.capacity();
+    Held held = held();
+    if (held != null && held.stopsSenders()) {
+      room = 0;
+    }
+    Push result = push(envelope, room - heldCount());
+    if (result == Push.FULL) {
+      Senders waiting = senders();
+      synchronized (waiting) {
+        waiting.expect();
+        result = push(envelope, UNBOUNDED);
+        if (result != Push.CLOSED) {
+          waiting.add(sender, envelope.number() - room);
+        }
+      }
+      admitSenders();
+    } else if (result != Push.CLOSED) {
+      sender.admit();
+    }
+    return result;
   }
 
   /** Queues what ignores the capacity. */
@@ -95,8 +109,41 @@ public final class Cell<M> extends Signals implements Resident<M>, Job, Chain.Li
     settle(signal, push(signal, UNBOUNDED));
   }
 
+  /** Does what a push leaves to its writer. */
+  private void settle(Envelope envelope, Push result) {
+    if (result == Push.WOKE) {
+      setup.runner().schedule(this);
+    } else if (result == Push.QUEUED) {
+      setup.spawner().noteBacklog(this, envelope.number());
+    } else if (result == Push.FULL) {
+      refuse(envelope, Reason.MAILBOX_FULL, whyFull(label(), setup.capacity()));
+    } else {
+      refuseAsStopped(envelope);
+    }
+  }
+
+  public static String whyFull(String service, int capacity) {
+    return "the mailbox of %s holds its capacity of %d; use send to wait for room"
+        .formatted(service, capacity);
+  }
+
+  private void refuseAsStopped(Envelope envelope) {
+    Failure cause = instance.causeOfStop();
+    if (envelope instanceof Signal signal) {
+      signal.dropped();
+    } else if (cause == null) {
+      refuse(envelope, Reason.STOPPED, label() + " has stopped");
+    } else {
+      boolean unrecovered = cause.reason() == Reason.NOT_STORED && Letter.asker(envelope) != null;
+      String detail = label() + " has stopped, having failed: " + cause.detail();
+      Reason reason = unrecovered ? Reason.FAILED : cause.reason();
+      refuse(envelope, new Failure(reason, false, detail, cause.cause()));
+    }
+  }
+
   @Override
   public void run(Turn turn) {
+    Tasks tasks = instance.tasks();
     if (tasks == null) {
       drain(turn);
     } else {
@@ -108,33 +155,46 @@ public final class Cell<M> extends Signals implements Resident<M>, Job, Chain.Li
 
   @SuppressWarnings("unchecked") // Only an M gets into the mailbox.
   private void drain(Turn turn) {
-    for (int budget = home.runner().budget(); budget > 0; budget--) {
-      boolean plain = !attentive && !isSignalled();
-      if (!plain && !Lifecycle.attend(this, turn)) {
+    int slice = turn.slice();
+    int budget = setup.runner().budget();
+    do {
+      boolean steady = isSteady();
+      if (!steady && !advance(turn)) {
         return;
       }
-      Belongings own = belongings;
-      Envelope envelope = own != null && own.stash.hasReturned() ? own.stash.next() : take(turn);
+      Envelope envelope = steady ? take(turn) : takeOldest(turn);
       if (envelope == null) {
         if (rest()) {
-          // A signal raised just before the mailbox went idle has woken nobody.
-          if (isSignalled() && wake()) {
-            home.runner().requeue(this);
+          // A flag raised just before the mailbox went idle has woken nobody.
+          if (isWoken() && wake()) {
+            setup.runner().requeue(this);
           }
           return;
         }
-      } else if (plain && envelope.getClass() == Envelope.class) {
+      } else if (steady && envelope.getClass() == Envelope.class) {
         turn.addHandled(1);
-        try {
-          behavior.receive(context, (M) envelope.message());
-        } catch (Throwable failure) {
-          Supervisor.failed(this, turn, failure, envelope.message());
+        Throwable failure = instance.receive((M) envelope.message());
+        if (failure != null) {
+          failed(turn, failure, envelope.message());
         }
       } else {
-        Delivery.dispatch(this, envelope, turn);
+        Handling.dispatch(this, envelope, turn);
       }
+    } while (--budget > 0 && turn.slice() == slice);
+    setup.runner().requeue(this);
+  }
+
+  private @Nullable Envelope takeOldest(Turn turn) {
+    if (instance.hasUnstashed()) {
+      return instance.extras().stash().next();
     }
-    home.runner().requeue(this);
+    Held held = held();
+    Envelope oldest = held != null ? held.next() : null;
+    if (oldest == null) {
+      return take(turn);
+    }
+    admitSenders();
+    return oldest;
   }
 
   private @Nullable Envelope take(Turn turn) {
@@ -142,19 +202,47 @@ public final class Cell<M> extends Signals implements Resident<M>, Job, Chain.Li
       Batching.letGrow(this, turn);
     }
     Envelope envelope = poll();
+    admitSenders();
+    return envelope;
+  }
+
+  void admitSenders() {
     Senders waiting = senders;
     if (waiting != null) {
-      waiting.admit(taken());
+      waiting.admit(taken() - heldCount());
     }
-    return envelope;
+  }
+
+  private synchronized Senders senders() {
+    Senders made = senders == null ? new Senders() : senders;
+    senders = made;
+    return made;
+  }
+
+  private @Nullable Held held() {
+    Extras own = isRaised(HELD) ? instance.extrasIfAny() : null;
+    return own == null ? null : own.held();
+  }
+
+  private int heldCount() {
+    Held held = held();
+    return held != null ? held.size() : 0;
+  }
+
+  /** Takes over what the last instance of an entity left. Only for {@link Keeper#spawned}. */
+  public void inherit(ArrayDeque<Envelope> left) {
+    instance.extras().held().inherit(left);
+  }
+
+  @Override
+  public int backlog() {
+    return super.backlog() + heldCount();
   }
 
   @Override
   public void stop() {
     raise(STOP);
-    if (tasks != null) {
-      tasks.cancelOthers();
-    }
+    instance.cancelOtherTasks();
   }
 
   /** Stops the service once its mailbox is empty and its handlers have returned. For any thread. */
@@ -162,9 +250,63 @@ public final class Cell<M> extends Signals implements Resident<M>, Job, Chain.Li
     raise(DRAIN);
   }
 
+  /** Has the service ask its keeper whether to stop, once it has nothing to do. For any thread. */
+  public void passivate() {
+    raise(PASSIVATE);
+  }
+
   @Override
   public void abandon() {
-    close(left -> Delivery.refuse(this, left, Push.CLOSED));
+    close(this::refuseAsStopped);
+    Extras own = instance.extrasIfAny();
+    if (own != null) {
+      own.stash().drain(this::refuseAsStopped);
+      ArrayDeque<Envelope> held = own.held().handOver();
+      for (Envelope left; (left = held.poll()) != null; ) {
+        refuseAsStopped(left);
+      }
+    }
+  }
+
+  @Override
+  void depart() {
+    Keeper keeper = setup.keeper();
+    setup.spawner().releaseName(this);
+    Extras own = instance.forget();
+    ArrayDeque<Envelope> left = own == null ? null : own.held().handOver();
+    if (own != null) {
+      own.stash().drain(this::refuseAsStopped);
+      own.endService();
+    }
+    if (keeper == Keeper.NONE && left == null) {
+      close(this::refuseAsStopped);
+    } else {
+      passOn(left == null ? new ArrayDeque<>(0) : left, keeper);
+    }
+    page.remove(indexInPage);
+    mark(ENDED);
+    Watchers told = watchers;
+    if (told != null) {
+      told.stopped();
+    }
+    setup.runner().release();
+    keeper.ended();
+    leaveParent();
+    setup.spawner().ended(this);
+  }
+
+  /** Offers the keeper what was held and what is in the mailbox, in one step however much it is. */
+  private void passOn(ArrayDeque<Envelope> left, Keeper keeper) {
+    List<Envelope> late = new ArrayList<>(0);
+    close(
+        envelope -> {
+          boolean kept = !(envelope instanceof Signal) && keeper.cameInTime(envelope.number());
+          (kept ? left : late).add(envelope);
+        });
+    if (!left.isEmpty() && !keeper.reclaim(left)) {
+      left.forEach(this::refuseAsStopped);
+    }
+    late.forEach(this::refuseAsStopped);
   }
 
   @Override
@@ -178,53 +320,48 @@ public final class Cell<M> extends Signals implements Resident<M>, Job, Chain.Li
     return isRaised(ENDED) ? Watchers.alreadyStopped(watcher) : watchers.add(watcher);
   }
 
-  /** Leaves the registry and tells the watchers. */
-  void depart() {
-    page.remove(indexInPage);
-    mark(ENDED);
-    Watchers told = watchers;
-    if (told != null) {
-      told.stopped();
-    }
-  }
-
-  synchronized Senders senders() {
-    Senders made = senders == null ? new Senders() : senders;
-    senders = made;
-    return made;
-  }
-
-  Belongings belongings() {
-    if (belongings == null) {
-      belongings = new Belongings(this);
-    }
-    return belongings;
+  public boolean isWatched() {
+    return watchers != null;
   }
 
   @Override
   public Chain extend(@Nullable Chain outer, Caller call) {
-    int serial = tasks == null ? 0 : tasks.beginCall(call);
+    Tasks tasks = instance.tasks();
+    int serial = tasks != null ? tasks.beginCall(call) : 0;
     return new Chain(post().node().incarnation(), id(), serial, this::label, outer);
   }
 
   @Override
   public boolean isBusy() {
-    return hasReader() || (tasks != null && tasks.hasHandlers());
+    // One that only waits to start again has nothing that a closing node should wait for.
+    return (hasReader() && !(isParked() && !isEnding() && backlog() == 0))
+        || instance.hasHandlers();
+  }
+
+  /** Whether it has a message: queued, in hand or in flight. The answer is recent, not exact. */
+  boolean hasWork() {
+    return backlog() > 0
+        || (phase() == Phase.RUNNING && hasReader())
+        || instance.hasMessagesInFlight();
   }
 
   @Override
   public int progress() {
-    return taken();
+    return taken() - heldCount();
   }
 
   @Override
   public String doing() {
-    return phase == Lifecycle.RUNNING ? Delivery.describe(current()) : "onStart or onStop";
+    return phase() == Phase.RUNNING ? Handling.describe(current()) : "onStart or onStop";
   }
 
   @Override
   public void charge(int millis) {
     busyMillis = (int) Math.min(Integer.MAX_VALUE, (long) busyMillis + millis);
+  }
+
+  int busyMillis() {
+    return busyMillis;
   }
 
   public long id() {
@@ -233,8 +370,8 @@ public final class Cell<M> extends Signals implements Resident<M>, Job, Chain.Li
 
   /** The name it is looked up or kept by, if it has one. */
   public @Nullable String name() {
-    Keeper keeper = home.keeper();
-    return keeper != null ? keeper.name() : spec.key().map(Key::name).orElse(null);
+    String kept = setup.keeper().name();
+    return kept != null ? kept : spec.key().map(Key::name).orElse(null);
   }
 
   @Override
@@ -245,7 +382,7 @@ public final class Cell<M> extends Signals implements Resident<M>, Job, Chain.Li
 
   @Override
   public Post post() {
-    return home.post();
+    return setup.post();
   }
 
   @Override

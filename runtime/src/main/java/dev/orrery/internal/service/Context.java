@@ -12,10 +12,10 @@ import dev.orrery.Spec;
 import dev.orrery.StopCause;
 import dev.orrery.Terminated;
 import dev.orrery.internal.dispatch.Turn;
-import dev.orrery.internal.message.CallStage;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executors;
@@ -24,9 +24,17 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
-/** Checks that the service itself is calling, and passes each request to the class for it. */
-final class Context<M> implements ServiceContext<M> {
-  private final Cell<M> cell;
+/**
+ * Checks that the service itself is calling, and passes each request to the class for it. A kind of
+ * service that offers more extends it.
+ */
+public class Context<M> implements ServiceContext<M> {
+  final Cell<M> cell;
+
+  /** A further context for the service that was given this one. */
+  protected Context(ServiceContext<M> given) {
+    this((Cell<M>) given.self());
+  }
 
   Context(Cell<M> cell) {
     this.cell = cell;
@@ -39,7 +47,7 @@ final class Context<M> implements ServiceContext<M> {
 
   @Override
   public Node node() {
-    return cell.home.services().node;
+    return cell.setup.spawner().node();
   }
 
   @Override
@@ -56,7 +64,7 @@ final class Context<M> implements ServiceContext<M> {
   public <C> Handle<C> spawn(Spec<C> spec) {
     ownTurn("spawn");
     requireNotEnding("spawn");
-    return cell.home.services().spawn(spec, cell, null);
+    return cell.setup.spawner().spawn(spec, cell, Keeper.NONE);
   }
 
   @Override
@@ -68,71 +76,70 @@ final class Context<M> implements ServiceContext<M> {
   @Override
   public void become(Service<M> behavior) {
     ownTurn("become");
-    cell.behavior = requireNonNull(behavior, "behavior");
+    cell.instance.behave(requireNonNull(behavior, "behavior"));
   }
 
   @Override
   public Registration watch(Handle<?> handle, Function<Terminated, ? extends M> toMessage) {
-    return own("watch").watches.watch(handle, requireNonNull(toMessage, "toMessage"));
+    return own("watch").watches().watch(handle, requireNonNull(toMessage, "toMessage"));
   }
 
   @Override
   public Scheduled after(Duration delay, M message) {
-    return own("after").timers.after(requireNonNull(delay), requireNonNull(message, "message"));
+    return own("after").timers().after(requireNonNull(delay), requireNonNull(message, "message"));
   }
 
   @Override
   public Scheduled every(Duration period, M message) {
-    return own("every").timers.every(period, requireNonNull(message, "message"));
+    return own("every").timers().every(period, requireNonNull(message, "message"));
   }
 
   @Override
   public Scheduled whenIdle(Duration timeout, M message) {
-    return own("whenIdle").timers.whenIdle(timeout, requireNonNull(message, "message"));
+    return own("whenIdle").timers().whenIdle(timeout, requireNonNull(message, "message"));
   }
 
   @Override
   public <T> void pipe(
       CompletionStage<T> stage,
       BiFunction<@Nullable T, @Nullable Throwable, ? extends M> toMessage) {
-    ownTurn("pipe");
-    requireNonNull(toMessage, "toMessage");
-    CallStage.observe(stage, outcome -> cell.enqueue(new Piped<>(cell, outcome, toMessage)));
+    own("pipe").pipes().pipe(stage, requireNonNull(toMessage, "toMessage"));
   }
 
   @Override
   public <T> Handle<T> adapter(Class<T> type, Function<? super T, ? extends M> toMessage) {
-    return own("adapter").adapters.adapter(type, requireNonNull(toMessage, "toMessage"));
+    return own("adapter").adapters().adapter(type, requireNonNull(toMessage, "toMessage"));
   }
 
   @Override
   public void stash(M message) {
     Turn turn = ownTurn("stash");
-    cell.belongings().stash.add(requireNonNull(message, "message"), turn);
+    cell.instance.extras().stash().add(requireNonNull(message, "message"), turn);
   }
 
   @Override
   public void unstash() {
-    own("unstash").stash.returnAll();
+    own("unstash").stash().returnAll();
     // In a fork or a re-entrant handler, nobody may be reading the mailbox.
-    cell.raise(0);
+    cell.nudge();
   }
 
   @Override
   public void sleep(Duration duration) {
-    Pauses.sleep(cell, ownTask("sleep", "after"), duration);
+    Waits.sleep(cell, ownTask("sleep", "after"), duration);
   }
 
   @Override
   public <T extends @Nullable Object> T await(CompletionStage<T> stage) {
-    return Pauses.await(cell, ownTask("await", "pipe"), stage);
+    return Waits.await(cell, ownTask("await", "pipe"), stage);
   }
 
   @Override
   public <T extends @Nullable Object> CompletionStage<T> fork(Callable<T> task) {
     Turn turn = ownTask("fork", "spawn");
     requireNotEnding("fork");
-    return Pauses.fork(cell, requireNonNull(cell.tasks), turn, requireNonNull(task, "task"));
+    return Waits.fork(
+        cell, requireNonNull(cell.instance.tasks()), turn, requireNonNull(task, "task"));
   }
 
   @Override
@@ -144,24 +151,40 @@ final class Context<M> implements ServiceContext<M> {
   @Override
   public StopCause stopCause() {
     ownTurn("stopCause");
-    if (cell.phase != Lifecycle.STOPPING) {
+    StopCause cause = cell.stopCause();
+    if (cause == null) {
       throw new IllegalStateException("stopCause is only for onStop, in " + cell.label());
     }
-    return cell.stopCause;
+    return cause;
   }
 
   @Override
   public Optional<Throwable> failure() {
-    Supervisor supervisor = own("failure").supervisor;
-    return Optional.ofNullable(cell.phase == Lifecycle.STOPPING ? supervisor.failure() : null);
+    ownTurn("failure");
+    return Optional.ofNullable(cell.stopCause() == null ? null : cell.instance.lastFailure());
   }
 
-  private Belongings own(String method) {
+  @Override
+  public OptionalLong fencingToken() {
+    LeaseGuard lease = cell.setup.lease();
+    long ballot = lease != null ? lease.ballot() : 0;
+    return ballot == 0 ? OptionalLong.empty() : OptionalLong.of(ballot);
+  }
+
+  /** For a task that has blocked by other means: waits while the lease is suspended. */
+  protected final void resumeAfter(Turn turn, String what) {
+    if (!cell.mayResume(turn)) {
+      throw Waits.stopped(cell, what);
+    }
+  }
+
+  private Extras own(String method) {
     ownTurn(method);
-    return cell.belongings();
+    return cell.instance.extras();
   }
 
-  private Turn ownTurn(String method) {
+  /** The present turn, if it is this service's. */
+  protected final Turn ownTurn(String method) {
     Turn turn = Turn.current();
     if (turn == null || turn.job() != cell) {
       throw new IllegalStateException(
@@ -173,16 +196,16 @@ final class Context<M> implements ServiceContext<M> {
 
   private Turn ownTask(String method, String instead) {
     Turn turn = ownTurn(method);
-    if (!cell.home.hasOwnThreads()) {
+    if (!cell.setup.hasOwnThreads()) {
       throw new IllegalStateException(
           "context.%s needs Dispatcher.sequential() or reentrant(), and %s runs on %s; use %s there"
-              .formatted(method, cell.label(), cell.home.dispatcher(), "context." + instead));
+              .formatted(method, cell.label(), cell.setup.dispatcher(), "context." + instead));
     }
     return turn;
   }
 
   private void requireNotEnding(String method) {
-    if (cell.phase >= Lifecycle.ENDING) {
+    if (cell.isEnding()) {
       throw new IllegalStateException(cell.label() + " is stopping, and cannot " + method);
     }
   }

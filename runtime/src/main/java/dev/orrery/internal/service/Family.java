@@ -1,68 +1,96 @@
 package dev.orrery.internal.service;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A service's children, as a list through the children themselves. The parent's monitor guards its
- * first child, its children's sibling links and whether it waits for them.
+ * A service's parent and children, as a list through the children themselves. The parent's monitor
+ * guards its first child, its children's sibling links and whether it waits for them.
  */
-final class Family {
-  private Family() {}
+abstract class Family extends Flags {
+  private final @Nullable Family parent;
+  private @Nullable Family firstChild;
+  private @Nullable Family previousSibling;
+  private @Nullable Family nextSibling;
 
-  static void adopt(Cell<?> parent, Cell<?> child) {
-    synchronized (parent) {
-      child.nextSibling = parent.firstChild;
-      if (parent.firstChild != null) {
-        parent.firstChild.previousSibling = child;
+  Family(Setup setup, @Nullable Family parent) {
+    super(setup);
+    this.parent = parent;
+  }
+
+  /** Whether the last child to go must wake this service. */
+  abstract boolean isEnding();
+
+  final @Nullable Cell<?> parent() {
+    return (Cell<?>) parent;
+  }
+
+  final void joinParent() {
+    if (parent != null) {
+      synchronized (parent) {
+        nextSibling = parent.firstChild;
+        if (nextSibling != null) {
+          nextSibling.previousSibling = this;
+        }
+        parent.firstChild = this;
       }
-      parent.firstChild = child;
     }
   }
 
-  static void leave(Cell<?> parent, Cell<?> child) {
+  final void leaveParent() {
+    if (parent == null) {
+      return;
+    }
     boolean awaited;
     synchronized (parent) {
-      if (child.previousSibling == null) {
-        parent.firstChild = child.nextSibling;
+      if (previousSibling == null) {
+        parent.firstChild = nextSibling;
       } else {
-        child.previousSibling.nextSibling = child.nextSibling;
+        previousSibling.nextSibling = nextSibling;
       }
-      if (child.nextSibling != null) {
-        child.nextSibling.previousSibling = child.previousSibling;
+      if (nextSibling != null) {
+        nextSibling.previousSibling = previousSibling;
       }
-      child.previousSibling = null;
-      child.nextSibling = null;
-      awaited = parent.awaitsChildren && parent.firstChild == null;
+      previousSibling = null;
+      nextSibling = null;
+      // A parent that began to end after this finds no children when it takes the lock.
+      awaited = parent.firstChild == null && parent.isEnding();
     }
     if (awaited) {
-      parent.raise(0);
+      parent.nudge();
     }
   }
 
-  static void stopChildren(Cell<?> parent) {
+  final void stopChildren() {
     // Only the parent adds children, so it needs no lock to see that it has none.
-    if (parent.firstChild != null) {
-      children(parent).forEach(Cell::stop);
+    if (firstChild != null) {
+      children().forEach(Cell::stop);
     }
   }
 
-  /** Whether children are left; if so, the last of them wakes the parent. */
-  static boolean awaitChildren(Cell<?> parent) {
-    synchronized (parent) {
-      parent.awaitsChildren = parent.firstChild != null;
-      return parent.awaitsChildren;
-    }
+  final synchronized boolean hasChildren() {
+    return firstChild != null;
   }
 
   /** For any thread. */
-  static List<Cell<?>> children(Cell<?> parent) {
+  final synchronized List<Cell<?>> children() {
     List<Cell<?>> children = new ArrayList<>();
-    synchronized (parent) {
-      for (Cell<?> child = parent.firstChild; child != null; child = child.nextSibling) {
-        children.add(child);
-      }
+    for (Family child = firstChild; child != null; child = child.nextSibling) {
+      children.add((Cell<?>) child);
     }
     return children;
+  }
+
+  /** Whether a child, or a child's child, has work. The answer is recent, not exact. */
+  final boolean hasWorkingDescendant() {
+    ArrayDeque<Cell<?>> unseen = new ArrayDeque<>(children());
+    for (Cell<?> next; (next = unseen.poll()) != null; unseen.addAll(next.children())) {
+      if (next.hasWork()) {
+        return true;
+      }
+    }
+    return false;
   }
 }

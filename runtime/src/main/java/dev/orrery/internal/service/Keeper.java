@@ -1,27 +1,52 @@
 package dev.orrery.internal.service;
 
 import dev.orrery.internal.mailbox.Envelope;
+import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
 
-/** The part of the runtime that looks after a service in the application's stead. */
+/**
+ * The part of the runtime that looks after a service in the application's stead. A service that
+ * implements this is its own keeper: it is one of the runtime's, and does not keep its node open.
+ */
 public interface Keeper {
+  /** That of the application's own services. */
+  Keeper NONE = () -> null;
+
   /** What logs and the console call the service. For any thread. */
-  String name();
+  @Nullable String name();
+
+  /** The lease that the service and its children run under, if any. */
+  default @Nullable LeaseGuard lease() {
+    return null;
+  }
 
   /** The service exists, and has not had its first turn. It runs on the spawning thread. */
   default void spawned(Cell<?> cell) {}
 
-  /** Asked in the service's turn before each message. If false, the service stops. */
-  default boolean mayRun() {
-    return true;
-  }
-
-  /** The mailbox is about to close: what is delivered after this is a dead letter. */
-  default void ending() {}
+  /** The service has never started, cannot now, and has no message. */
+  default void unwanted() {}
 
   /**
-   * Offered each message left in the mailbox at the end, in order; if false, it is a dead letter.
+   * Answers for a service that was asked to {@linkplain Cell#passivate passivate} and now has
+   * nothing to do itself. If false it runs on, until it is asked again.
    */
-  default boolean reclaim(Envelope left) {
+  default boolean passivates(boolean childrenWork) {
+    return false;
+  }
+
+  /** The service takes no more messages; it says whether it ever got as far as that. */
+  default void stopping(boolean ran) {}
+
+  /**
+   * Offered, at the end, the messages that are left. If true it keeps the queue; else they are dead
+   * letters.
+   */
+  default boolean reclaim(ArrayDeque<Envelope> left) {
+    return false;
+  }
+
+  /** Whether the envelope of that number came before {@link #stopping}, and so may be reclaimed. */
+  default boolean cameInTime(int number) {
     return false;
   }
 

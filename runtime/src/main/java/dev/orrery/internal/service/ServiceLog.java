@@ -18,7 +18,7 @@ final class ServiceLog extends LegacyAbstractLogger {
   ServiceLog(Cell<?> cell) {
     this.cell = cell;
     // A lambda is named after the class that it was written in.
-    Class<?> type = cell.service.getClass();
+    Class<?> type = cell.instance.type();
     log = LoggerFactory.getLogger(type.isHidden() ? type.getNestHost() : type);
     name = log.getName();
   }

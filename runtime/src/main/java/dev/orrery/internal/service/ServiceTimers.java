@@ -17,9 +17,9 @@ final class ServiceTimers {
   private @Nullable Once newest;
   private @Nullable Idle idle;
 
-  ServiceTimers(Cell<?> cell) {
+  ServiceTimers(Cell<?> cell, Timers timers) {
     this.cell = cell;
-    timers = cell.post().timers();
+    this.timers = timers;
   }
 
   Scheduled after(Duration delay, Object message) {
@@ -45,7 +45,7 @@ final class ServiceTimers {
       idle.cancel();
     }
     idle = timer;
-    cell.attentive = true;
+    cell.nudge();
     timer.start(timer.lastMessage + timer.timeout);
     return timer;
   }
@@ -116,6 +116,11 @@ final class ServiceTimers {
               }
               return !ended && ring() ? message() : null;
             }
+
+            @Override
+            boolean isActivity() {
+              return !(Once.this instanceof Repeating);
+            }
           });
     }
 
@@ -172,6 +177,7 @@ final class ServiceTimers {
   private final class Idle extends Once {
     final long timeout;
     long lastMessage = timers.now();
+    private boolean deferred;
 
     Idle(Object message, long timeout) {
       super(message);
@@ -181,8 +187,14 @@ final class ServiceTimers {
     @Override
     boolean ring() {
       long now = timers.now();
-      boolean due = now - lastMessage >= timeout && cell.backlog() == 0;
-      lastMessage = now - lastMessage >= timeout ? now : lastMessage;
+      boolean due = now - lastMessage >= timeout;
+      // What is queued may be a message or only a tick, so this goes behind it once.
+      deferred = due && !deferred && cell.backlog() > 0;
+      if (deferred) {
+        expire();
+        return false;
+      }
+      lastMessage = due ? now : lastMessage;
       start(lastMessage + timeout);
       return due;
     }

@@ -13,6 +13,11 @@ abstract class Signal extends Envelope {
   /** The message, or null if there is none any more. It may run user code. */
   abstract @Nullable Object open() throws Throwable;
 
+  /** Whether its message ends the service's idleness. */
+  boolean isActivity() {
+    return true;
+  }
+
   /** The service stopped first. Its own timers and watches just end with it. */
   void dropped() {}
 }

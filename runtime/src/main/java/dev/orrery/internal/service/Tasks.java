@@ -1,11 +1,13 @@
 package dev.orrery.internal.service;
 
 import dev.orrery.internal.dispatch.Baton;
+import dev.orrery.internal.dispatch.Runners;
 import dev.orrery.internal.dispatch.Turn;
+import dev.orrery.internal.dispatch.Turns;
 import dev.orrery.internal.message.Caller;
 import dev.orrery.internal.message.Chain;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -19,6 +21,9 @@ final class Tasks {
   private record Blocked(int serial, Caller call) {}
 
   private final Cell<?> cell;
+  private final Turns turns;
+  private final Runners runners;
+  private final int maxTasks;
 
   // Guarded by this.
   private @Nullable Turn main;
@@ -33,8 +38,11 @@ final class Tasks {
   /** The latest call by the main task, which holds up the mailbox until it is done. */
   private volatile @Nullable Blocked blocked;
 
-  Tasks(Cell<?> cell) {
+  Tasks(Cell<?> cell, Turns turns, Runners runners, int maxTasks) {
     this.cell = cell;
+    this.turns = turns;
+    this.runners = runners;
+    this.maxTasks = maxTasks;
   }
 
   void enter(Turn turn) {
@@ -73,7 +81,7 @@ final class Tasks {
   }
 
   void startFork(Turn starter, Consumer<Turn> fork) {
-    if (forks >= cell.post().settings().maxTasks()) {
+    if (forks >= maxTasks) {
       throw new IllegalStateException(
           "%s has %d forked tasks already; see orrery.node.max-tasks"
               .formatted(cell.label(), forks));
@@ -86,16 +94,14 @@ final class Tasks {
     Baton shared = baton == null ? new Baton() : baton;
     baton = shared;
     starter.carry(shared);
-    Services services = cell.home.services();
-    Turn task = services.turns.prepare(cell, Turn.Kind.TASK);
+    Turn task = turns.prepare(cell, Turn.Kind.TASK);
     task.carry(shared);
     synchronized (this) {
-      others = others == null ? new HashSet<>() : others;
+      others = others == null ? new LinkedHashSet<>() : others;
       others.add(task);
     }
     // The thread starts only once the task has the baton, so tasks begin in order.
-    shared.request(
-        () -> services.runners.startTask(() -> services.turns.run(task, body.andThen(this::end))));
+    shared.request(() -> runners.startTask(() -> turns.run(task, body.andThen(this::end))));
   }
 
   private void end(Turn task) {
@@ -105,8 +111,8 @@ final class Tasks {
       }
     }
     // The main task may be parked until this one ends, or idle while this one failed the service.
-    if (cell.isSignalled() || cell.phase != Lifecycle.RUNNING) {
-      cell.raise(0);
+    if (cell.hasFlags() || cell.phase() != Lifecycle.Phase.RUNNING) {
+      cell.nudge();
     }
     task.releaseBaton();
   }
@@ -116,7 +122,7 @@ final class Tasks {
   }
 
   boolean isAtHandlerLimit() {
-    return handlers >= cell.post().settings().maxTasks();
+    return handlers >= maxTasks;
   }
 
   boolean hasOthers() {

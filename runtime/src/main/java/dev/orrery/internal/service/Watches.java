@@ -6,8 +6,10 @@ import dev.orrery.Registration;
 import dev.orrery.Terminated;
 import dev.orrery.internal.message.LateRegistration;
 import dev.orrery.internal.message.Target;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +25,8 @@ final class Watches {
   }
 
   Registration watch(Handle<?> handle, Function<Terminated, ?> toMessage) {
-    Set<LateRegistration> all = open == null ? ConcurrentHashMap.newKeySet() : open;
+    Set<LateRegistration> all =
+        open == null ? Collections.synchronizedSet(new LinkedHashSet<>()) : open;
     open = all;
     LateRegistration watch = new LateRegistration();
     watch.set(
@@ -48,7 +51,7 @@ final class Watches {
 
   void closeAll() {
     if (open != null) {
-      open.forEach(LateRegistration::close);
+      List.copyOf(open).forEach(LateRegistration::close);
       open.clear();
     }
   }

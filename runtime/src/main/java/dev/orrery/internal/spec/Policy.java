@@ -4,6 +4,7 @@ import dev.orrery.Supervision;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A supervision, as data. */
 public record Policy(
@@ -34,12 +35,19 @@ public record Policy(
 
   /** The policy that decides about this failure. */
   public Policy select(Throwable failure) {
+    Rule rule = ruleFor(failure);
+    return rule == null ? this : rule.policy;
+  }
+
+  /** The innermost rule that matches, if any does. */
+  public @Nullable Rule ruleFor(Throwable failure) {
     for (Rule rule : rules) {
       if (rule.type.isInstance(failure)) {
-        return rule.policy.select(failure);
+        Rule inner = rule.policy.ruleFor(failure);
+        return inner == null ? rule : inner;
       }
     }
-    return this;
+    return null;
   }
 
   /** The pause before a restart, given how many came before it in this window. */

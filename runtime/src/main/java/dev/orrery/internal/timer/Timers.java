@@ -1,5 +1,6 @@
 package dev.orrery.internal.timer;
 
+import dev.orrery.internal.limit.Health;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
@@ -84,7 +85,19 @@ public final class Timers {
     long nowTick = now() / tickNanos;
     for (TimerWheel wheel : wheels) {
       for (Timer due; (due = locked(wheel, w -> w.poll(nowTick))) != null; ) {
+        fire(due);
+      }
+    }
+  }
+
+  /** The timer has left its wheel, so with a full heap this waits and tries it again. */
+  private static void fire(Timer due) {
+    while (true) {
+      try {
         due.expire();
+        return;
+      } catch (OutOfMemoryError e) {
+        Health.awaitMemory();
       }
     }
   }

@@ -4,6 +4,7 @@ import dev.orrery.cluster.internal.placement.History.Change;
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.entity.Hosted;
 import dev.orrery.internal.entity.Running;
+import dev.orrery.internal.service.Lease;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -110,7 +111,10 @@ final class Holdings {
 
   void start(Unit unit, TimedLease lease, Hosted hosted) {
     Running running =
-        hosted.start(unit.shard(), lease::isValid, () -> loop.execute(() -> stopped(unit, lease)));
+        hosted.start(
+            unit.shard(),
+            () -> lease.isValid() ? Lease.State.VALID : Lease.State.LOST,
+            () -> loop.execute(() -> stopped(unit, lease)));
     holdings.put(unit, new Holding(unit, lease, running));
     acquired.incrementAndGet();
     checkLeasesWithin(lease.nanosLeft());

@@ -3,6 +3,7 @@ package dev.orrery.internal.service;
 import dev.orrery.CallException;
 import dev.orrery.Reason;
 import dev.orrery.internal.dispatch.Turn;
+import dev.orrery.internal.dispatch.UserCode;
 import dev.orrery.internal.dispatch.Wait;
 import dev.orrery.internal.message.CallStage;
 import dev.orrery.internal.message.Failure;
@@ -18,8 +19,14 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a task on a virtual thread can do that a brief handler cannot: sleep, await and fork. */
-final class Pauses {
-  private Pauses() {}
+final class Waits {
+  private static final String AWAIT = "await";
+
+  private Waits() {}
+
+  static boolean isInAwait(Turn task) {
+    return AWAIT.equals(task.waitingFor());
+  }
 
   static void sleep(Cell<?> cell, Turn turn, Duration duration) {
     Timers timers = cell.post().timers();
@@ -29,8 +36,7 @@ final class Pauses {
     } else {
       alarm.expire();
     }
-    turn.await(alarm.wait, "sleep");
-    if (!alarm.rang || turn.isCancelled()) {
+    if (!turn.await(alarm.wait, "sleep") || !alarm.rang || turn.isCancelled()) {
       timers.cancel(alarm);
       throw stopped(cell, "A sleep");
     }
@@ -45,9 +51,9 @@ final class Pauses {
           outcome.set(result);
           wait.run();
         });
-    turn.await(wait, "await");
+    boolean mayGoOn = turn.await(wait, AWAIT);
     Supplier<T> result = outcome.get();
-    if (result == null || turn.isCancelled()) {
+    if (!mayGoOn || result == null || turn.isCancelled()) {
       throw stopped(cell, "An await");
     }
     try {
@@ -59,7 +65,7 @@ final class Pauses {
       }
       throw cause instanceof RuntimeException unchecked
           ? unchecked
-          : new CompletionException(cause);
+          : new CompletionException(UserCode.describe(cause), cause);
     }
   }
 
@@ -69,21 +75,24 @@ final class Pauses {
     tasks.startFork(
         starter,
         task -> {
-          try {
-            if (task.isCancelled()) {
-              throw stopped(cell, "A fork");
-            }
-            T value = body.call();
-            cell.post().callback(() -> stage.complete(value));
-          } catch (Throwable failure) {
-            Supervisor.failed(cell, task, failure, null);
+          Throwable failure =
+              cell.mayResume(task) && !task.isCancelled()
+                  ? cell.setup.userCode().run(() -> completeLater(cell, stage, body.call()))
+                  : stopped(cell, "A fork");
+          if (failure != null) {
+            cell.failed(task, failure, null);
             cell.post().callback(() -> stage.completeExceptionally(failure));
           }
         });
     return stage;
   }
 
-  private static CallException stopped(Cell<?> cell, String what) {
+  private static <T extends @Nullable Object> void completeLater(
+      Cell<?> cell, CompletableFuture<T> stage, T value) {
+    cell.post().callback(() -> stage.complete(value));
+  }
+
+  static CallException stopped(Cell<?> cell, String what) {
     return new Failure(Reason.STOPPED, true, "the service was stopped, restarted or interrupted")
         .toException(what + " in " + cell.label());
   }

@@ -1,7 +1,10 @@
 package dev.orrery.internal.service;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.Dispatcher;
 import dev.orrery.internal.dispatch.Runner;
+import dev.orrery.internal.dispatch.UserCode;
 import dev.orrery.internal.message.Post;
 import dev.orrery.internal.spec.Place;
 import org.jspecify.annotations.Nullable;
@@ -9,13 +12,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where and how a service runs. Ordinary services all share one, which keeps each of them small.
  */
-record Home(
-    Services services,
+record Setup(
+    Spawner spawner,
     Post post,
+    UserCode userCode,
     Dispatcher dispatcher,
     Runner runner,
     int capacity,
-    @Nullable Keeper keeper) {
+    Keeper keeper,
+    @Nullable LeaseGuard lease) {
+
   boolean isReentrant() {
     return dispatcher == Place.Shared.REENTRANT;
   }
@@ -26,5 +32,13 @@ record Home(
 
   boolean mayBlock() {
     return hasOwnThreads() || dispatcher instanceof Place.ChannelThread;
+  }
+
+  Lease.State leaseState() {
+    return lease == null ? Lease.State.VALID : lease.state();
+  }
+
+  void whenLeaseChanges(Runnable wake) {
+    requireNonNull(lease).whenChanged(wake);
   }
 }

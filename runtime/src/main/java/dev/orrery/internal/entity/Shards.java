@@ -1,0 +1,87 @@
+package dev.orrery.internal.entity;
+
+import dev.orrery.internal.address.Address;
+import dev.orrery.internal.address.Listing;
+import dev.orrery.internal.message.Post;
+import dev.orrery.internal.message.Target;
+import dev.orrery.internal.name.Listings;
+import dev.orrery.internal.name.Names;
+import dev.orrery.internal.registry.Registry;
+import dev.orrery.internal.service.Lease;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The shards and singletons that run on this node, and their listings. For any thread. */
+public final class Shards {
+  private final Post post;
+  private final Registry registry;
+  private final Listings listings;
+  private final Names names;
+  private final Starter starter;
+  private final Set<Shard<?>> open = new LinkedHashSet<>();
+
+  public Shards(Post post, Registry registry, Listings listings, Names names, Starter starter) {
+    this.post = post;
+    this.registry = registry;
+    this.listings = listings;
+    this.names = names;
+    this.starter = starter;
+  }
+
+  <M> Shard<M> open(HostedType<M> type, int index, Lease lease, Runnable stopped) {
+    Registry.Slot slot = registry.reserve();
+    Shard<M> shard = new Shard<>(post, this, starter, type, index, slot, lease, stopped);
+    slot.put(shard);
+    synchronized (this) {
+      open.add(shard);
+    }
+    shard.announce();
+    return shard;
+  }
+
+  synchronized void closed(Shard<?> shard) {
+    open.remove(shard);
+  }
+
+  /** The node is closing: what waits for an instance that will never start is refused. */
+  public void close() {
+    List<Shard<?>> all;
+    synchronized (this) {
+      all = List.copyOf(open);
+    }
+    all.forEach(Shard::refuseWaiting);
+  }
+
+  void announce(Listing listing) {
+    if (listing.kind() != Listing.Kind.NAME) {
+      listings.announce(listing);
+      return;
+    }
+    try {
+      names.claim(listing.name(), listing.holder());
+    } catch (IllegalStateException taken) {
+      Tenant.LOG.error(
+          "On node {}, the singleton '{}' gets no messages: {}",
+          post.node(),
+          listing.name(),
+          taken.getMessage());
+      listings.announce(listing);
+    }
+  }
+
+  void withdraw(Listing listing) {
+    if (listing.kind() == Listing.Kind.NAME) {
+      names.release(listing.name(), listing.holder());
+    } else {
+      listings.withdraw(listing);
+    }
+  }
+
+  /** Whether the target is a name or an entity that nobody is known to hold. */
+  boolean lacksHolder(Target<?> target) {
+    return target.address() instanceof Address.Name(String name)
+        ? names.holder(name) == null
+        : target instanceof ShardTable.EntityHandle<?> entity && !entity.hasHolder();
+  }
+}
