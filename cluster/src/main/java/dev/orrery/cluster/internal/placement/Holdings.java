@@ -111,10 +111,7 @@ final class Holdings {
 
   void start(Unit unit, TimedLease lease, Hosted hosted) {
     Running running =
-        hosted.start(
-            unit.shard(),
-            () -> lease.isValid() ? Lease.State.VALID : Lease.State.LOST,
-            () -> loop.execute(() -> stopped(unit, lease)));
+        hosted.start(unit.shard(), lease, () -> loop.execute(() -> stopped(unit, lease)));
     holdings.put(unit, new Holding(unit, lease, running));
     acquired.incrementAndGet();
     checkLeasesWithin(lease.nanosLeft());
@@ -172,12 +169,12 @@ final class Holdings {
   private void checkLeases() {
     String cause = null;
     for (Holding holding : holdings.values()) {
-      TimedLease.State state = holding.lease.state();
-      if (state == TimedLease.State.VALID) {
+      Lease.State state = holding.lease.state();
+      if (state == Lease.State.VALID) {
         checkLeasesWithin(holding.lease.nanosLeft());
       } else if (holding.state != UnitState.LAPSED) {
         cause = cause != null ? cause : listener.causeOfLapse();
-        if (state == TimedLease.State.LOST) {
+        if (state == Lease.State.LOST) {
           lose(holding, cause);
         } else {
           suspend(holding, cause);
@@ -267,7 +264,7 @@ final class Holdings {
       holding.suspended = false;
       holding.cause = "";
       history.note(Change.RESUMED, "a majority of the voters has answered", unit);
-      // RESUME
+      holding.running.resume();
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.orrery.cluster.internal.placement;
 
+import dev.orrery.internal.service.Lease;
 import java.util.function.LongSupplier;
 
 /**
@@ -8,13 +9,7 @@ import java.util.function.LongSupplier;
  * <p>A lease that has run out is suspended for its grace, and lost after that. Whoever finds it not
  * valid does so under the lock, so that a renewal either prevents that answer or knows of it.
  */
-final class TimedLease {
-  enum State {
-    VALID,
-    SUSPENDED,
-    LOST
-  }
-
+final class TimedLease implements Lease {
   private final Clocks clocks;
   private final long graceNanos;
   private volatile long ballot;
@@ -36,11 +31,13 @@ final class TimedLease {
     this(new Clocks(nanoClock, () -> 0), 0, new Clocks.Moment(until, 1), 0);
   }
 
-  State state() {
+  @Override
+  public State state() {
     return clocks.isBefore(until, wallUntil) ? State.VALID : settle();
   }
 
-  long ballot() {
+  @Override
+  public long ballot() {
     return ballot;
   }
 

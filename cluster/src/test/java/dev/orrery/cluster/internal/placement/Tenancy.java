@@ -16,6 +16,7 @@ import dev.orrery.cluster.internal.simulation.Simulation;
 import dev.orrery.internal.entity.Hosted;
 import dev.orrery.internal.entity.Placer;
 import dev.orrery.internal.entity.Running;
+import dev.orrery.internal.service.Lease;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -176,14 +177,15 @@ final class Tenancy implements Scenario {
 
     /** A lease never comes back once it has ended, so this is the only moment of an overlap. */
     @Override
-    public Running start(int shard, BooleanSupplier leased, Runnable stopped) {
+    public Running start(int shard, Lease lease, Runnable stopped) {
+      BooleanSupplier leased = () -> lease.state() == Lease.State.VALID;
       Term term = new Term(name() + "/" + shard, sim, sim.simulation().time().nowNanos(), leased);
       terms.add(term);
       Term before = latestTerm.put(term.unit(), term);
       if (before != null) {
         require(!before.leased().getAsBoolean(), List.of(before, term), "two holders of a lease");
       }
-      return hosted.start(shard, leased, stopped);
+      return hosted.start(shard, lease, stopped);
     }
   }
 }
