@@ -20,6 +20,7 @@
   <modules>
     <module>runtime</module>
     <module>cluster</module>
+    <module>interop</module>
     <module>examples</module>
     <module>benchmarks</module>
   </modules>
@@ -87,6 +88,11 @@
         <groupId>com.hazelcast</groupId>
         <artifactId>hazelcast</artifactId>
         <version>5.7.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.protobuf</groupId>
+        <artifactId>protobuf-java</artifactId>
+        <version>4.32.1</version>
       </dependency>
       <dependency>
         <groupId>com.typesafe</groupId>

@@ -22,6 +22,11 @@
       <groupId>dev.orrery</groupId>
       <artifactId>orrery-runtime</artifactId>
     </dependency>
+    <!-- The admin port's JSON. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-hazelcast</artifactId>

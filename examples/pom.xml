@@ -47,6 +47,12 @@
       <version>0.27.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- For the manual's Java. -->
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -6,6 +6,7 @@ import dev.orrery.internal.settings.Sources;
 import io.vertx.core.Vertx;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -90,6 +91,19 @@ public interface Node extends AutoCloseable {
    * @throws IllegalStateException if this node has already encoded or decoded the protocol
    */
   <M> void codec(Class<M> protocol, Codec<M> codec);
+
+  /**
+   * As {@link #codec}, for each class below the base that a protocol, field or reply declares. A
+   * class's own codec comes first, then the family with the nearest base. The JDK's classes are in
+   * no family, and of a sealed type only the variants are.
+   *
+   * @param codecs gives the codec of one class, such as {@link ProtobufCodec#of}; it may be asked
+   *     more than once, and what it throws refuses that class
+   * @throws IllegalStateException if this node has already encoded or decoded such a class
+   */
+  default <B> void codecs(Class<B> base, Function<Class<? extends B>, Codec<? extends B>> codecs) {
+    throw new UnsupportedOperationException(getClass().getName() + " takes no family of codecs");
+  }
 
   /**
    * Gives the listener each dead letter of this node, in order, on a virtual thread. What a

@@ -241,6 +241,11 @@ public final class TestNode implements Node, Host {
   }
 
   @Override
+  public <B> void codecs(Class<B> base, Function<Class<? extends B>, Codec<? extends B>> codecs) {
+    node.codecs(base, codecs);
+  }
+
+  @Override
   public Registration onDeadLetter(Consumer<? super DeadLetter> listener) {
     return node.onDeadLetter(listener);
   }

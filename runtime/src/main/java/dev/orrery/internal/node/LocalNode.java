@@ -227,6 +227,11 @@ public final class LocalNode implements Node {
   }
 
   @Override
+  public <B> void codecs(Class<B> base, Function<Class<? extends B>, Codec<? extends B>> codecs) {
+    parts.remoting.codecs().table().registerFamily(base, codecs);
+  }
+
+  @Override
   public Registration onDeadLetter(Consumer<? super DeadLetter> listener) {
     return parts.post.deadLetters().listen(requireNonNull(listener, "listener"));
   }
