@@ -4,6 +4,7 @@ import static com.typesafe.config.ConfigFactory.parseString;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
@@ -12,13 +13,17 @@ import dev.orrery.Registration;
 import dev.orrery.cluster.RemoteMessagingTest.Desk;
 import dev.orrery.cluster.internal.node.ClusterNode;
 import dev.orrery.cluster.internal.settings.Endpoint;
+import dev.orrery.cluster.internal.settings.Tls;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.net.NetClientOptions;
 import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.core.net.PemTrustOptions;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -104,6 +109,19 @@ class TlsTest {
 
     assertThat(pong.future().await()).isEqualTo(answered);
     connector.close().await();
+  }
+
+  @Test
+  void theBusIsAsStrictAfterItsFilesHaveChanged() throws Exception {
+    ClusterNode node = (ClusterNode) cluster.get(0);
+    Optional<Tls> before = node.tls();
+
+    Files.writeString(Path.of(certificates.file("ca.crt")), "\n", StandardOpenOption.APPEND);
+    await().atMost(TestCluster.PATIENCE).until(() -> !node.tls().equals(before));
+
+    for (String client : List.of("member", "stranger", "nobody")) {
+      theBusReadsOnlyFromAClientWithTheCasCertificate(client, client.equals("member"));
+    }
   }
 
   @ParameterizedTest

@@ -5,6 +5,8 @@ import dev.orrery.cluster.internal.link.Links;
 import dev.orrery.cluster.internal.membership.Membership;
 import dev.orrery.cluster.internal.membership.Profile;
 import dev.orrery.cluster.internal.settings.ClusterSettings;
+import dev.orrery.cluster.internal.settings.Tls;
+import dev.orrery.cluster.internal.settings.TlsWatch;
 import dev.orrery.internal.limit.EventLoopWatch;
 import dev.orrery.internal.limit.Health;
 import dev.orrery.internal.limit.LogLimit;
@@ -14,6 +16,8 @@ import io.vertx.core.Handler;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
+import io.vertx.core.eventbus.EventBusOptions;
+import io.vertx.core.net.NetClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -42,6 +46,7 @@ public final class Bus implements AutoCloseable {
   private final BusRouting routing;
   private final Links links;
   private final Pulse pulse;
+  private final Optional<TlsWatch> tls;
   private final List<Registration> watches = new CopyOnWriteArrayList<>();
   private final LogLimit logLimit = new LogLimit(System::nanoTime);
   private List<Profile> members = List.of();
@@ -60,10 +65,19 @@ public final class Bus implements AutoCloseable {
     this.membership = membership;
     this.closeTimeout = settings.link().failureTimeout();
     this.pulse = new Pulse(System::nanoTime, STALLED_TIMEOUTS * closeTimeout.toNanos());
-    this.transport = new BusTransport(vertx, options.getEventBusOptions());
+    EventBusOptions bus = options.getEventBusOptions();
+    NetClient trials = vertx.createNetClient(BusOptions.client(bus));
+    this.transport = new BusTransport(vertx.eventBus(), trials);
     routing.beforeConnecting(transport::reachable);
     this.links =
         new Links(membership.self(), settings.link(), System::nanoTime, this::onLoop, transport);
+    this.tls =
+        settings
+            .tls()
+            .map(
+                it ->
+                    TlsWatch.start(
+                        it, next -> BusTls.install(next, bus, vertx.eventBus(), trials)));
   }
 
   /** Starts Vert.x with its bus on the reserved port. Blocks. */
@@ -98,6 +112,11 @@ public final class Bus implements AutoCloseable {
 
   public Links links() {
     return links;
+  }
+
+  /** The certificates in use, if any are. */
+  public Optional<Tls> tls() {
+    return tls.map(TlsWatch::current);
   }
 
   /** What went wrong when that member was last dialled. */
@@ -140,6 +159,7 @@ public final class Bus implements AutoCloseable {
   @Override
   public void close() {
     watches.forEach(Registration::close);
+    tls.ifPresent(TlsWatch::close);
     close(vertx, closeTimeout, membership.self());
   }
 

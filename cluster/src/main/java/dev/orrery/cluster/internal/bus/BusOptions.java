@@ -6,6 +6,7 @@ import io.vertx.core.VertxOptions;
 import io.vertx.core.dns.AddressResolverOptions;
 import io.vertx.core.eventbus.EventBusOptions;
 import io.vertx.core.http.ClientAuth;
+import io.vertx.core.net.NetClientOptions;
 import java.net.InetSocketAddress;
 import java.util.concurrent.TimeUnit;
 
@@ -51,6 +52,11 @@ final class BusOptions {
     return new VertxOptions(given)
         .setEventBusOptions(bus)
         .setAddressResolverOptions(fresh(given.getAddressResolverOptions()));
+  }
+
+  /** As the bus makes its own client's. Only the CA vouches for a peer, not its host name. */
+  static NetClientOptions client(EventBusOptions bus) {
+    return new NetClientOptions(bus.toJson()).setHostnameVerificationAlgorithm("");
   }
 
   /**

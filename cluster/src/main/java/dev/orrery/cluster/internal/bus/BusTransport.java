@@ -11,9 +11,7 @@ import io.vertx.core.VertxException;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.eventbus.DeliveryOptions;
 import io.vertx.core.eventbus.EventBus;
-import io.vertx.core.eventbus.EventBusOptions;
 import io.vertx.core.net.NetClient;
-import io.vertx.core.net.NetClientOptions;
 import io.vertx.core.net.NetSocket;
 import io.vertx.core.tracing.TracingPolicy;
 import java.net.ConnectException;
@@ -53,12 +51,9 @@ final class BusTransport implements Transport {
   private final EventBus bus;
   private final NetClient client;
 
-  BusTransport(Vertx vertx, EventBusOptions options) {
-    this.bus = vertx.eventBus();
-    // As the bus makes its own client. Only the CA vouches for a peer, not its host name.
-    this.client =
-        vertx.createNetClient(
-            new NetClientOptions(options.toJson()).setHostnameVerificationAlgorithm(""));
+  BusTransport(EventBus bus, NetClient client) {
+    this.bus = bus;
+    this.client = client;
   }
 
   @Override

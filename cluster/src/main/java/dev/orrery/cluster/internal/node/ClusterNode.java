@@ -17,6 +17,7 @@ import dev.orrery.cluster.internal.placement.ClusterPlacer;
 import dev.orrery.cluster.internal.placement.PlacementView;
 import dev.orrery.cluster.internal.settings.ArbiterSettings;
 import dev.orrery.cluster.internal.settings.ClusterSettings;
+import dev.orrery.cluster.internal.settings.Tls;
 import dev.orrery.internal.entity.Placer;
 import dev.orrery.internal.node.LocalNode;
 import dev.orrery.internal.settings.Settings;
@@ -147,6 +148,11 @@ public final class ClusterNode implements Cluster {
 
   public ClusterSettings settings() {
     return settings;
+  }
+
+  /** The certificates that the bus uses now, if any. */
+  public Optional<Tls> tls() {
+    return fabric.tls();
   }
 
   /** Where the singletons and shards are, and why this node cannot host, if it cannot. */

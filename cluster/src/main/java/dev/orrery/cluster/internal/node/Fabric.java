@@ -5,6 +5,7 @@ import dev.orrery.cluster.internal.arbiter.Arbiter;
 import dev.orrery.cluster.internal.directory.Directory;
 import dev.orrery.cluster.internal.link.Links;
 import dev.orrery.cluster.internal.membership.Profile;
+import dev.orrery.cluster.internal.settings.Tls;
 import dev.orrery.internal.dispatch.Machine;
 import dev.orrery.internal.node.LocalNode;
 import java.util.List;
@@ -21,6 +22,11 @@ public interface Fabric extends AutoCloseable {
 
   /** The cluster's arbiter, if it has one. It is closed with the fabric. */
   default Optional<Arbiter> arbiter() {
+    return Optional.empty();
+  }
+
+  /** The certificates that the bus uses now, if any. */
+  default Optional<Tls> tls() {
     return Optional.empty();
   }
 

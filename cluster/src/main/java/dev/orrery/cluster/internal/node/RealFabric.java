@@ -11,6 +11,7 @@ import dev.orrery.cluster.internal.membership.Membership;
 import dev.orrery.cluster.internal.membership.Profile;
 import dev.orrery.cluster.internal.settings.ClusterSettings;
 import dev.orrery.cluster.internal.settings.Endpoint;
+import dev.orrery.cluster.internal.settings.Tls;
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.dispatch.Machine;
 import dev.orrery.internal.node.LocalNode;
@@ -59,6 +60,11 @@ record RealFabric(Membership membership, Bus bus, Optional<Arbiter> arbiter) imp
   @Override
   public Links links() {
     return bus.links();
+  }
+
+  @Override
+  public Optional<Tls> tls() {
+    return bus.tls();
   }
 
   @Override
