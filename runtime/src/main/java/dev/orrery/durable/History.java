@@ -7,6 +7,7 @@ import dev.orrery.durable.JournalException.Kind;
 import dev.orrery.internal.codec.CodecException;
 import dev.orrery.internal.journal.Append;
 import dev.orrery.internal.journal.EventRow;
+import dev.orrery.internal.journal.EventTable;
 import dev.orrery.internal.journal.Head;
 import dev.orrery.internal.journal.Outcome;
 import dev.orrery.internal.journal.Snapshot;
@@ -74,7 +75,7 @@ final class History<E, S> {
 
   void recover() {
     try {
-      state = replay(store.start(stream));
+      state = replay(prepared());
       failure = null;
     } catch (SQLException e) {
       failure =
@@ -84,14 +85,19 @@ final class History<E, S> {
     }
   }
 
-  private S replay(Store.Start start) throws SQLException {
+  private EventTable.Start prepared() throws SQLException {
+    store.prepareRecovery(stream);
+    return store.events().start(stream);
+  }
+
+  private S replay(EventTable.Start start) throws SQLException {
     head = start.head();
     snapshotSequence = 0;
     S sum = restore(start.snapshot());
     long sequence = snapshotSequence;
     while (sequence < head.sequence()) {
       long last = Math.min(head.sequence(), sequence + PAGE_EVENTS);
-      for (EventRow row : store.events(stream, sequence, last)) {
+      for (EventRow row : store.events().of(stream, sequence + 1, (int) (last - sequence))) {
         if (row.sequence() != sequence + 1) {
           break;
         }
@@ -146,12 +152,16 @@ final class History<E, S> {
           new Append(
               stream,
               head,
-              store.environment().randomId(),
+              head.sequence() + events.size(),
+              store.newCommitId(),
               draft.time.toEpochMilli(),
               events.stream().map(EventFormat.Encoded::payload).toList(),
               List.copyOf(draft.reminders.values()),
               List.copyOf(draft.cancelled),
-              snapshotIfDue(sum, head.sequence() + events.size())));
+              snapshotIfDue(sum, head.sequence() + events.size()),
+              List.of(),
+              List.of(),
+              false));
       state = sum;
     } catch (RuntimeException e) {
       failure = e;

@@ -9,9 +9,9 @@ import dev.orrery.Node;
 import dev.orrery.Registration;
 import dev.orrery.Spec;
 import dev.orrery.durable.JournalException.Kind;
+import dev.orrery.internal.dispatch.Machine;
 import dev.orrery.internal.durable.Journals;
 import dev.orrery.internal.journal.Database;
-import dev.orrery.internal.journal.Environment;
 import dev.orrery.internal.journal.EventRow;
 import dev.orrery.internal.journal.IncompatibleDatabase;
 import dev.orrery.internal.journal.JournalSettings;
@@ -40,18 +40,17 @@ public final class Journal implements AutoCloseable {
 
   static {
     Journals.openWith(
-        (config, source, environment) ->
-            new Journal(new Database.Supplied(source), config, environment));
+        (config, source, machine) -> new Journal(new Database.Supplied(source), config, machine));
   }
 
   private final Store store;
   private final Reminders reminders;
   private final long maxBytes;
 
-  private Journal(Database database, Config config, Environment environment) {
+  private Journal(Database database, Config config, Machine machine) {
     JournalSettings settings = JournalSettings.from(config);
     try {
-      store = Store.open(database, settings, environment);
+      store = Store.open(database, settings, machine);
     } catch (SQLException e) {
       Kind kind = e instanceof IncompatibleDatabase ? Kind.INCOMPATIBLE : Kind.UNAVAILABLE;
       throw new JournalException(kind, false, "Cannot open the journal: " + e.getMessage(), e);
@@ -79,7 +78,7 @@ public final class Journal implements AutoCloseable {
    * @throws com.typesafe.config.ConfigException if a setting is wrong
    */
   public static Journal open(Config config) {
-    return new Journal(new Database.AtUrl(config), config, Environment.system());
+    return new Journal(new Database.AtUrl(config), config, Machine.REAL);
   }
 
   /** As {@link #open(DataSource, Config)}, with the process's settings. */
@@ -92,8 +91,7 @@ public final class Journal implements AutoCloseable {
    * each commit and read, so it should be a pool. Closing the journal leaves it open.
    */
   public static Journal open(DataSource pool, Config config) {
-    return new Journal(
-        new Database.Supplied(requireNonNull(pool, "pool")), config, Environment.system());
+    return new Journal(new Database.Supplied(requireNonNull(pool, "pool")), config, Machine.REAL);
   }
 
   /**
@@ -147,7 +145,7 @@ public final class Journal implements AutoCloseable {
       throw new IllegalArgumentException("The limit must be 1 to " + MAX_READ + ", not " + limit);
     }
     try {
-      return store.eventsAfter(type.key().name(), afterOffset, limit).stream()
+      return store.events().after(type.key().name(), afterOffset, limit).stream()
           .map(row -> stored(row, type.events().decode(row)))
           .toList();
     } catch (SQLException e) {

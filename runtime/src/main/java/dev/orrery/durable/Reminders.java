@@ -10,6 +10,7 @@ import dev.orrery.ServiceContext;
 import dev.orrery.Spec;
 import dev.orrery.Supervision;
 import dev.orrery.internal.journal.JournalSettings;
+import dev.orrery.internal.journal.ReminderTable;
 import dev.orrery.internal.journal.Store;
 import dev.orrery.internal.service.Keeper;
 import java.sql.SQLException;
@@ -43,21 +44,14 @@ final class Reminders implements AutoCloseable {
   Reminders(Store store, JournalSettings settings) {
     this.store = store;
     this.settings = settings;
-    poll();
-  }
-
-  private void poll() {
-    if (!closed) {
-      var unused = store.environment().after(settings.reminderPoll(), this::poll);
-      sweepers.forEach(Sweeper::wake);
-    }
+    store.onPoll(() -> sweepers.forEach(Sweeper::wake));
   }
 
   Duration defaultPeriod() {
     return settings.reminderRepeat();
   }
 
-  Registration deliver(Node node, String type, Consumer<Store.Due> delivery) {
+  Registration deliver(Node node, String type, Consumer<ReminderTable.Due> delivery) {
     if (closed) {
       throw new IllegalStateException("The journal is closed");
     }
@@ -89,7 +83,7 @@ final class Reminders implements AutoCloseable {
   private final class Sweeper implements Service<Sweep>, Registration, Keeper {
     private final Node node;
     private final String type;
-    private final Consumer<Store.Due> delivery;
+    private final Consumer<ReminderTable.Due> delivery;
 
     /** True while a sweep is on its way, and for ever once the service has stopped. */
     private final AtomicBoolean woken = new AtomicBoolean(true);
@@ -99,7 +93,7 @@ final class Reminders implements AutoCloseable {
     private @Nullable Scheduled timer;
     private boolean failing;
 
-    Sweeper(Node node, String type, Consumer<Store.Due> delivery) {
+    Sweeper(Node node, String type, Consumer<ReminderTable.Due> delivery) {
       this.node = node;
       this.type = type;
       this.delivery = delivery;
@@ -151,17 +145,17 @@ final class Reminders implements AutoCloseable {
     }
 
     private void sweep(ServiceContext<Sweep> context) throws SQLException {
-      OptionalLong next = store.nextDueMillis(type);
+      OptionalLong next = store.reminders().nextDueMillis(type);
       long now = context.clock().millis();
       if (next.orElse(Long.MAX_VALUE) <= now) {
-        for (Store.Due due : store.claimDue(type, now, CLAIM_LIMIT)) {
+        for (ReminderTable.Due due : store.reminders().claimDue(type, now, CLAIM_LIMIT)) {
           try {
             delivery.accept(due);
           } catch (RuntimeException e) {
             context.log().error("Cannot deliver {} of '{}'; it will come again", due, type, e);
           }
         }
-        next = store.nextDueMillis(type);
+        next = store.reminders().nextDueMillis(type);
       }
       if (next.isPresent()) {
         wakesAtMillis = next.getAsLong();

@@ -64,7 +64,7 @@ final class Faults {
           Object[] text = prepared != null ? prepared : arguments;
           boolean isCommit =
               method.getName().startsWith("execute")
-                  && (text[0].equals("COMMIT") || text[0].toString().startsWith("WITH base"));
+                  && (text[0].equals("COMMIT") || text[0].toString().contains("WITH base"));
           if (!isCommit) {
             return method.invoke(statement, arguments);
           }

@@ -63,7 +63,7 @@ class JournalFaultTest extends OnEachDatabase {
   }
 
   private static boolean awaitsItsCommit(Thread thread) {
-    return List.of(thread.getStackTrace()).toString().contains("Environment.await");
+    return List.of(thread.getStackTrace()).toString().contains("Committer.await");
   }
 
   @Test

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.typesafe.config.Config;
 import dev.orrery.durable.Journal;
-import dev.orrery.internal.journal.Environment;
+import dev.orrery.internal.dispatch.Machine;
 import java.lang.invoke.MethodHandles;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class Journals {
   /** The journal's constructor. */
   public interface Opener {
-    Journal open(Config config, DataSource source, Environment environment);
+    Journal open(Config config, DataSource source, Machine machine);
   }
 
   private static volatile @Nullable Opener opener;
@@ -25,15 +25,13 @@ public final class Journals {
     opener = constructor;
   }
 
-  /**
-   * As {@link Journal#open(DataSource, Config)}. The journal closes the environment when it closes.
-   */
-  public static Journal open(Config config, DataSource source, Environment environment) {
+  /** As {@link Journal#open(DataSource, Config)}, with the threads and time of that machine. */
+  public static Journal open(Config config, DataSource source, Machine machine) {
     try {
       MethodHandles.lookup().ensureInitialized(Journal.class);
     } catch (IllegalAccessException e) {
       throw new IllegalStateException(e);
     }
-    return requireNonNull(opener).open(config, source, environment);
+    return requireNonNull(opener).open(config, source, machine);
   }
 }

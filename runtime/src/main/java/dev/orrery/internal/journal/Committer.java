@@ -1,34 +1,39 @@
 package dev.orrery.internal.journal;
 
-
-import java.sql.Connection;
+import dev.orrery.internal.dispatch.Machine;
+import dev.orrery.internal.limit.LogLimit;
 import java.sql.SQLException;
-import java.sql.SQLTimeoutException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The thread that writes. Whatever arrives during one commit shares the next; it never waits for a
- * batch to fill. Each writer blocks for its outcome, so the queue holds at most one append each.
+ * Gathers appends into batches. Whatever arrives during one commit shares the next; it never waits
+ * for a batch to fill. Each service blocks for its outcome, so the queue holds one append of each
+ * at most. Thread-safe.
+ *
+ * <p>Where the driver lets a virtual thread go while it waits, an append that finds nothing in
+ * flight is written by its own thread. The rest are written by the writers' threads. A second
+ * writer starts only for a sizeable batch, which is then encoded and sent while the first is in
+ * flight.
  */
 final class Committer implements AutoCloseable {
   private static final int BATCH_APPENDS = 1024;
   private static final long BATCH_CHARS = 1 << 20;
-  private static final String LAST_COMMIT =
-      "SELECT revision, commit_id FROM orrery_streams WHERE type = ? AND id = ?";
+  private static final int OVERLAP_APPENDS = Integer.getInteger("overlap", 32);
 
   /** Compared by identity. */
   private static final class Pending extends CompletableFuture<Outcome> {
     final Append append;
+
+    /** Guarded by the committer. */
+    long sentAtNanos;
 
     Pending(Append append) {
       this.append = append;
@@ -36,174 +41,190 @@ final class Committer implements AutoCloseable {
   }
 
   private final Connections connections;
-  private final Dialect dialect;
+  private final boolean writesAlone;
   private final Duration timeout;
-  private final Environment environment;
-  private final ReentrantLock lock = new ReentrantLock();
+  private final Machine machine;
+  private final JournalCounts counts;
+  private final CompletableFuture<Void> drained = new CompletableFuture<>();
+
+  // Guarded by this.
   private final Set<Pending> queue = new LinkedHashSet<>();
+  private final List<Thread> idleWriters;
+  private int inFlight;
   private boolean closed;
-  private CompletableFuture<Void> drained = CompletableFuture.completedFuture(null);
-  private boolean writing;
 
-  Committer(Connections connections, Dialect dialect, Duration timeout, Environment environment) {
+  /**
+   * @param connections one for each batch that may be in flight
+   * @param writesAlone whether a service's own thread may use a connection
+   */
+  Committer(
+      Connections connections,
+      boolean writesAlone,
+      Duration timeout,
+      Machine machine,
+      JournalCounts counts,
+      LogLimit logLimit) {
+    int writers = connections.most();
     this.connections = connections;
-    this.dialect = dialect;
+    this.writesAlone = writesAlone;
     this.timeout = timeout;
-    this.environment = environment;
-  }
-
-  /** Blocks for at most the timeout. An interrupt does not end the wait. */
-  Outcome commit(Append append) {
-    Pending pending = new Pending(append);
-    lock.lock();
-    try {
-      if (closed) {
-        return new Outcome.Failed(new SQLException("the journal is closed"), false);
-      }
-      queue.add(pending);
-      if (!writing) {
-        writing = true;
-        CompletableFuture<Void> end = new CompletableFuture<>();
-        drained = end;
-        environment.execute(
-            () -> {
-              run();
-              end.complete(null);
-            });
-      }
-    } finally {
-      lock.unlock();
-    }
-    return environment.await(pending, timeout) ? pending.join() : withdraw(pending);
-  }
-
-  private Outcome withdraw(Pending pending) {
-    lock.lock();
-    try {
-      return new Outcome.Failed(
-          new SQLTimeoutException(
-              "no answer within orrery.durable.timeout (" + timeout.toMillis() + " ms)"),
-          !queue.remove(pending));
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  private void run() {
-    for (List<Pending> batch = take(); !batch.isEmpty(); batch = take()) {
-      Map<StreamId, Outcome> outcomes =
-          new Attempts(batch.stream().map(pending -> pending.append).toList()).make();
-      batch.forEach(pending -> pending.complete(outcomes.get(pending.append.stream())));
-    }
-  }
-
-  /** The next batch, with one append for each stream; empty once closed and drained. */
-  private List<Pending> take() {
-    lock.lock();
-    try {
-      writing = !queue.isEmpty();
-      List<Pending> batch = new ArrayList<>();
-      Set<StreamId> streams = new HashSet<>();
-      long chars = 0;
-      for (Iterator<Pending> waiting = queue.iterator();
-          waiting.hasNext() && batch.size() < BATCH_APPENDS && chars < BATCH_CHARS; ) {
-        Pending next = waiting.next();
-        if (streams.add(next.append.stream())) {
-          waiting.remove();
-          batch.add(next);
-          chars += next.append.chars();
-        }
-      }
-      return batch;
-    } finally {
-      lock.unlock();
+    this.machine = machine;
+    this.counts = counts;
+    this.idleWriters = new ArrayList<>(writers);
+    for (int i = 0; i < writers; i++) {
+      JournalThread.start(machine, "orrery-journal-" + i, logLimit, this::writeOrRest);
     }
   }
 
   /**
-   * The writing of one batch. A connection that breaks leaves it open whether the commit happened,
-   * or is even still to happen. Sending the batch again settles that: the fence lets only one of
-   * the two through, and the stream's row then says whose commit it was.
+   * Blocks for as long as the database answers those ahead, and then for at most the timeout. An
+   * interrupt does not end the wait.
    */
-  private final class Attempts {
-    private final List<Append> appends;
-    private final Map<StreamId, Outcome> outcomes = new HashMap<>();
-    private boolean sent;
-
-    Attempts(List<Append> appends) {
-      this.appends = appends;
+  Outcome commit(Append append) {
+    Pending pending = new Pending(append);
+    List<Pending> alone = List.of(pending);
+    boolean isAlone;
+    Thread writer = null;
+    synchronized (this) {
+      if (closed) {
+        return new Outcome.Failed(new SQLException("the journal is closed"), false);
+      }
+      isAlone = writesAlone && inFlight == 0 && queue.isEmpty();
+      if (isAlone) {
+        inFlight++;
+      } else {
+        queue.add(pending);
+        writer = writerToWake();
+      }
     }
-
-    Map<StreamId, Outcome> make() {
+    wake(writer);
+    if (isAlone) {
       try {
-        return connections.use(Environment.Access.WRITE, this::first);
-      } catch (SQLException | RuntimeException failure) {
-        if (sent) {
-          try {
-            return connections.use(
-                Environment.Access.WRITE, connection -> again(connection, failure));
-          } catch (SQLException | RuntimeException alsoFailed) {
-            failure.addSuppressed(new SQLException("The second attempt failed too", alsoFailed));
-          }
-        }
-        Outcome failed = new Outcome.Failed(failure, sent);
-        appends.forEach(append -> outcomes.putIfAbsent(append.stream(), failed));
-        return outcomes;
+        write(alone);
+      } finally {
+        wake(landedAlone());
       }
     }
+    return await(pending);
+  }
 
-    private Map<StreamId, Outcome> first(Connection connection) throws SQLException {
-      sent = true;
-      send(connection);
-      appends.forEach(append -> outcomes.putIfAbsent(append.stream(), new Outcome.Fenced()));
-      return outcomes;
-    }
+  /** The oldest append that waits, if there are more than the writers can take at once. */
+  synchronized @Nullable CompletableFuture<?> backlog() {
+    return queue.size() < 2 * BATCH_APPENDS ? null : queue.iterator().next();
+  }
 
-    private Map<StreamId, Outcome> again(Connection connection, Exception failure)
-        throws SQLException {
-      send(connection);
-      for (Append append : appends) {
-        if (!outcomes.containsKey(append.stream())) {
-          outcomes.put(append.stream(), lookUp(connection, append, failure));
+  synchronized int waiting() {
+    return queue.size();
+  }
+
+  private Outcome await(Pending pending) {
+    if (!connections.awaitWhileAnswering(pending, machine.nanoTime())) {
+      long left;
+      synchronized (this) {
+        if (queue.remove(pending)) {
+          pending.complete(new Outcome.Failed(connections.silence(null), false));
         }
+        left = pending.sentAtNanos + timeout.toNanos() - machine.nanoTime();
       }
-      return outcomes;
+      if (!machine.await(pending, "the journal's database", left)) {
+        return new Outcome.Failed(connections.silence(null), true);
+      }
     }
+    return pending.join();
+  }
 
-    private void send(Connection connection) throws SQLException {
-      dialect.append(connection, appends).forEach(won -> outcomes.put(won, new Outcome.Stored()));
+  private boolean writeOrRest() {
+    List<Pending> batch;
+    synchronized (this) {
+      idleWriters.remove(Thread.currentThread());
+      if (closed && queue.isEmpty()) {
+        return false;
+      }
+      batch = isBatchDue() ? take() : null;
+      if (batch == null) {
+        idleWriters.add(Thread.currentThread());
+      }
     }
+    if (batch == null) {
+      machine.park("commits", Machine.FOREVER);
+    } else {
+      try {
+        write(batch);
+      } finally {
+        landed();
+      }
+    }
+    return true;
+  }
 
-    private Outcome lookUp(Connection connection, Append append, Exception failure)
-        throws SQLException {
-      List<Outcome> found =
-          Sql.query(
-              connection,
-              LAST_COMMIT,
-              row -> {
-                if (row.getLong("commit_id") == append.commitId()) {
-                  return new Outcome.Stored();
-                }
-                // If others have written beyond our place, the row no longer says who took it.
-                boolean overwritten = row.getLong("revision") > append.head().revision();
-                return overwritten ? new Outcome.Failed(failure, true) : new Outcome.Fenced();
-              },
-              append.stream().type(),
-              append.stream().id());
-      return found.isEmpty() ? new Outcome.Fenced() : found.getFirst();
+  private boolean isBatchDue() {
+    return queue.size() >= (inFlight == 0 || closed ? 1 : OVERLAP_APPENDS);
+  }
+
+  /** The next batch, with one append for each stream. */
+  private List<Pending> take() {
+    List<Pending> batch = new ArrayList<>(Math.min(queue.size(), BATCH_APPENDS));
+    Set<StreamId> streams = new HashSet<>();
+    long now = machine.nanoTime();
+    long chars = 0;
+    for (Iterator<Pending> waiting = queue.iterator();
+        waiting.hasNext() && batch.size() < BATCH_APPENDS && chars < BATCH_CHARS; ) {
+      Pending next = waiting.next();
+      if (streams.add(next.append.stream())) {
+        waiting.remove();
+        next.sentAtNanos = now;
+        batch.add(next);
+        chars += next.append.chars();
+      }
+    }
+    inFlight++;
+    return batch;
+  }
+
+  private void write(List<Pending> batch) {
+    List<Append> appends = new ArrayList<>(batch.size());
+    batch.forEach(pending -> appends.add(pending.append));
+    List<Outcome> outcomes = new BatchWrite(connections, appends, counts.batch(batch.size())).run();
+    for (int i = 0; i < batch.size(); i++) {
+      batch.get(i).complete(outcomes.get(i));
     }
   }
 
-  /** Writes what is queued and ends the thread. */
+  private synchronized void landed() {
+    inFlight--;
+    noteIfDrained();
+  }
+
+  private synchronized @Nullable Thread landedAlone() {
+    landed();
+    return writerToWake();
+  }
+
+  private @Nullable Thread writerToWake() {
+    // The one that rested last stays in the list until it runs, so one batch wakes one writer.
+    return isBatchDue() && !idleWriters.isEmpty() ? idleWriters.getLast() : null;
+  }
+
+  private void wake(@Nullable Thread writer) {
+    if (writer != null) {
+      machine.unpark(writer);
+    }
+  }
+
+  private void noteIfDrained() {
+    if (closed && inFlight == 0 && queue.isEmpty()) {
+      drained.complete(null);
+    }
+  }
+
+  /** Writes what is queued and ends the threads. */
   @Override
   public void close() {
-    lock.lock();
-    try {
+    synchronized (this) {
       closed = true;
-    } finally {
-      lock.unlock();
+      idleWriters.forEach(machine::unpark);
+      noteIfDrained();
     }
-    environment.await(drained, timeout);
-    connections.close();
+    connections.awaitWhileAnswering(drained, machine.nanoTime());
   }
 }

@@ -12,11 +12,24 @@ import java.util.Properties;
 import javax.sql.DataSource;
 
 /** Where connections come from. Thread-safe. */
-public sealed interface Database {
+public interface Database {
   Connection connect() throws SQLException;
 
   /** True if closing a connection hands it back to a pool, so that we should keep none. */
   boolean pooled();
+
+  /** True if a connection to PostgreSQL is one session of the server, which nobody else uses. */
+  default boolean ownsSessions() {
+    return false;
+  }
+
+  /** Learns from a first connection how to make the others. */
+  default void adaptTo(Connection first) throws SQLException {}
+
+  /** What to call it in a report. It holds no secret. */
+  default String name() {
+    return "the application's DataSource";
+  }
 
   /** The application's own source. */
   record Supplied(DataSource source) implements Database {
@@ -38,6 +51,7 @@ public sealed interface Database {
     private final String url;
     private final Driver driver;
     private final Properties properties = new Properties();
+    private volatile boolean ownsSessions;
 
     public AtUrl(Config config) {
       Config all = Settings.resolve(config);
@@ -51,6 +65,9 @@ public sealed interface Database {
         properties.setProperty("connectTimeout", Long.toString(seconds));
         properties.setProperty("socketTimeout", Long.toString(seconds));
         properties.setProperty("ApplicationName", "orrery");
+        if (given.matches("[^/]*//[^/?]*,.*")) { // Of several hosts, the first may be a standby.
+          properties.setProperty("targetServerType", "primary");
+        }
       } else {
         throw new ConfigException.BadValue(
             all.getValue(URL).origin(),
@@ -84,6 +101,35 @@ public sealed interface Database {
     @Override
     public boolean pooled() {
       return false;
+    }
+
+    @Override
+    public boolean ownsSessions() {
+      return ownsSessions;
+    }
+
+    /**
+     * A pooler such as PgBouncer greets us with a process id of its own. Behind one, a statement
+     * that was prepared under a name may meet another client's statement of that name.
+     */
+    @Override
+    public void adaptTo(Connection first) throws SQLException {
+      if (url.startsWith("jdbc:postgresql:")) {
+        int actual = Sql.query(first, "SELECT pg_backend_pid()", row -> row.getInt(1)).getFirst();
+        try {
+          ownsSessions = first.getClass().getMethod("getBackendPID").invoke(first).equals(actual);
+        } catch (ReflectiveOperationException e) {
+          throw new SQLException("the driver is not that of org.postgresql:postgresql", e);
+        }
+        if (!ownsSessions) {
+          properties.putIfAbsent("prepareThreshold", "0");
+        }
+      }
+    }
+
+    @Override
+    public String name() {
+      return url.split("\\?", 2)[0];
     }
   }
 }

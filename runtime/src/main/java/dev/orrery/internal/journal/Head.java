@@ -3,7 +3,7 @@ package dev.orrery.internal.journal;
 /**
  * Where a stream ends.
  *
- * @param sequence the highest number ever given to one of its events
+ * @param sequence the highest number given to one of its events since it began or was erased
  * @param revision how many commits it has had, also those that only changed reminders
  */
 public record Head(long sequence, long revision) {

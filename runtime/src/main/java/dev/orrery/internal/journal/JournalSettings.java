@@ -7,17 +7,31 @@ import java.time.Duration;
 
 /** What is under {@code orrery.durable}, but for the database's address and credentials. */
 public record JournalSettings(
-    int readers, Duration timeout, long maxBytes, Duration reminderRepeat, Duration reminderPoll) {
+    int readers,
+    int recoveries,
+    Duration timeout,
+    long maxBytes,
+    Duration reminderRepeat,
+    Duration poll,
+    int messageAttempts) {
   private static final long MOST_BYTES = 256L << 20;
 
   public static JournalSettings from(Config config) {
     Config all = Settings.resolve(config);
     return new JournalSettings(
         (int) within(all, "readers", all.getInt("orrery.durable.readers"), 1000, ""),
+        (int) within(all, "recoveries", all.getInt("orrery.durable.recoveries"), 10_000, ""),
         time(all, "timeout"),
         within(all, "max-size", all.getBytes("orrery.durable.max-size"), MOST_BYTES, " bytes"),
         time(all, "reminders.repeat"),
-        time(all, "reminders.poll"));
+        time(all, "reminders.poll"),
+        (int)
+            within(
+                all,
+                "messages.attempts",
+                all.getInt("orrery.durable.messages.attempts"),
+                1_000_000,
+                ""));
   }
 
   private static Duration time(Config all, String key) {

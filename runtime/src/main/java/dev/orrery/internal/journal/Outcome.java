@@ -2,8 +2,8 @@ package dev.orrery.internal.journal;
 
 /** What became of an append. */
 public sealed interface Outcome {
-  /** It is committed. */
-  record Stored() implements Outcome {}
+  /** It is committed, with all others that have the same number for their batch. */
+  record Stored(long batch) implements Outcome {}
 
   /** It is not stored, because the stream no longer ends where the writer thought. */
   record Fenced() implements Outcome {}

@@ -1,130 +1,239 @@
 package dev.orrery.internal.journal;
 
+import dev.orrery.Registration;
+import dev.orrery.internal.dispatch.Machine;
+import dev.orrery.internal.limit.LogLimit;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.OptionalLong;
-import org.jspecify.annotations.Nullable;
+import java.util.SequencedMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 
-/** The journal's tables. Any thread may call these methods, and all of them block. */
+/** One journal's tables, connections and threads. Thread-safe. */
 public final class Store implements AutoCloseable {
-  private static final String START =
-      """
-      SELECT s.sequence, s.revision, n.sequence, n.version, n.payload
-      FROM orrery_streams s LEFT JOIN orrery_snapshots n ON n.type = s.type AND n.id = s.id
-      WHERE s.type = ? AND s.id = ?""";
-  private static final String EVENTS =
-      "SELECT type, id, sequence, journal_offset, stored_at, name, payload FROM orrery_events ";
-  private static final String OF_STREAM =
-      EVENTS + "WHERE type = ? AND id = ? AND sequence > ? AND sequence <= ? ORDER BY sequence";
-  private static final String OF_TYPE =
-      EVENTS + "WHERE type = ? AND journal_offset > ? ORDER BY journal_offset LIMIT ?";
-  private static final String NEXT_DUE =
-      "SELECT due_at FROM orrery_reminders WHERE type = ? ORDER BY due_at LIMIT 1";
-  private static final String CLAIM =
-      """
-      WITH due AS MATERIALIZED (
-        SELECT type, id, name FROM orrery_reminders WHERE type = ? AND due_at <= ?
-        ORDER BY due_at LIMIT ?%s)
-      UPDATE orrery_reminders SET due_at = ? + period_ms
-      WHERE (type, id, name) IN (SELECT * FROM due) RETURNING id, name""";
+  /** Past this the oldest is forgotten: its service has gone, or the fence will restart it. */
+  private static final int MOST_DOUBTS = 65_536;
 
-  /** Where a recovery ends, and the snapshot that it may begin from. */
-  public record Start(Head head, @Nullable Snapshot snapshot) {}
+  /**
+   * Which connections do what.
+   *
+   * @param updaters for the journal's writes other than commits
+   * @param readModels for the application's writes
+   * @param queries for the application's reads
+   */
+  private record Pools(
+      Connections writers,
+      Connections readers,
+      Connections updaters,
+      Connections readModels,
+      Connections queries) {
+    List<Connections> all() {
+      return List.of(writers, readers, readModels);
+    }
+  }
 
-  /** A reminder whose time has come. */
-  public record Due(String id, String name) {}
-
-  private final Connections readers;
+  private final String name;
+  private final JournalSettings settings;
+  private final Machine machine;
+  private final Pools pools;
+  private final Schema schema;
+  private final LogLimit logLimit;
+  private final JournalCounts counts = new JournalCounts();
+  private final Permits recoveries;
   private final Committer committer;
-  private final String claim;
-  private final Environment environment;
+  private final Ticker ticker;
+  private final EventTable events;
+  private final ReminderTable reminders;
+  private final MessageTable messages;
+  private final ProjectionTable projections;
+  private final Ageing ageing;
+
+  /** Where each stream ended before a commit whose outcome is unknown. Guarded by itself. */
+  private final SequencedMap<StreamId, Head> doubts = new LinkedHashMap<>();
 
   private Store(
-      Connections readers, Committer committer, Dialect dialect, Environment environment) {
-    this.environment = environment;
-    this.readers = readers;
-    this.committer = committer;
-    this.claim = CLAIM.formatted(dialect.skipLocked());
+      Database database, JournalSettings settings, Machine machine, Pools pools, Schema schema) {
+    this.name = database.name();
+    this.settings = settings;
+    this.machine = machine;
+    this.pools = pools;
+    this.schema = schema;
+    logLimit = new LogLimit(machine::nanoTime);
+    recoveries = new Permits(settings.recoveries());
+    events = new EventTable(pools.readers);
+    reminders = new ReminderTable(pools.readers, pools.updaters);
+    messages = new MessageTable(pools.readers, pools.updaters, schema);
+    projections = new ProjectionTable(pools.readers, pools.updaters, pools.readModels, schema);
+    ageing = new Ageing(pools.readers, pools.updaters, projections);
+    // SQLite's driver pins a virtual thread, and we cannot cut short the wait for another's pool.
+    boolean writesAlone = pools.writers.dialect() instanceof Postgres && !database.pooled();
+    committer =
+        new Committer(pools.writers, writesAlone, settings.timeout(), machine, counts, logLimit);
+    ticker = new Ticker(machine, settings.poll(), pools.all(), logLimit);
   }
 
-  /** Connects, and creates the schema if there is none. */
-  public static Store open(Database database, JournalSettings settings, Environment environment)
+  /** Connects, and creates or migrates the schema where that is needed and allowed. */
+  public static Store open(Database database, JournalSettings settings, Machine machine)
       throws SQLException {
-    Dialect dialect;
-    try (Connection connection = database.connect()) {
-      dialect = Dialect.of(connection);
+    Pools pools = poolsOf(database, settings, machine);
+    Schema schema = new Schema(pools.readers);
+    pools.writers.use(schema::establish);
+    return new Store(database, settings, machine, pools, schema);
+  }
+
+  private static Pools poolsOf(Database database, JournalSettings settings, Machine machine)
+      throws SQLException {
+    String product;
+    try (Connection first = database.connect()) {
+      product = first.getMetaData().getDatabaseProductName();
+      database.adaptTo(first);
     }
-    Connections writer = new Connections(database, dialect, 1, settings.timeout(), environment);
-    writer.use(Environment.Access.WRITE, connection -> Schema.establish(connection, dialect));
-    return new Store(
-        new Connections(database, dialect, settings.readers(), settings.timeout(), environment),
-        new Committer(writer, dialect, settings.timeout(), environment),
-        dialect,
-        environment);
+    BiFunction<Dialect, Integer, Connections> pool =
+        (dialect, size) -> new Connections(database, dialect, size, settings.timeout(), machine);
+    switch (product) {
+      case "PostgreSQL" -> {
+        Dialect ours = new Postgres(settings.timeout(), database.ownsSessions());
+        Connections readers = pool.apply(ours, settings.readers());
+        Connections theirs =
+            pool.apply(new Postgres(settings.timeout(), false), settings.readers());
+        return new Pools(pool.apply(ours, 2), readers, readers, theirs, theirs);
+      }
+      case "SQLite" -> {
+        // Its own lock is not fair, so all writers take turns at one connection.
+        Dialect sqlite = new Sqlite(settings.timeout(), machine);
+        Connections writer = pool.apply(sqlite, 1);
+        Connections readers = pool.apply(sqlite, settings.readers());
+        return new Pools(writer, readers, writer, writer, readers);
+      }
+      default ->
+          throw new IncompatibleDatabase("it runs on SQLite and PostgreSQL, not on " + product);
+    }
   }
 
-  public Environment environment() {
-    return environment;
-  }
-
-  /** Stores the append in the next shared commit. */
+  /** Stores the append in the next shared commit, and blocks for the outcome. */
   public Outcome append(Append append) {
-    return committer.commit(append);
+    long start = machine.nanoTime();
+    boolean inDoubt = true;
+    try {
+      Outcome outcome = committer.commit(append);
+      inDoubt = outcome instanceof Outcome.Failed failed && failed.mayHaveBeenStored();
+      counts.committed(outcome, machine.nanoTime() - start);
+      return outcome;
+    } finally {
+      if (inDoubt) {
+        noteDoubt(append);
+      }
+    }
   }
 
-  public Start start(StreamId stream) throws SQLException {
-    List<Start> found = query(START, Store::startOf, stream.type(), stream.id());
-    return found.isEmpty() ? new Start(Head.EMPTY, null) : found.getFirst();
+  private void noteDoubt(Append append) {
+    synchronized (doubts) {
+      doubts.put(append.stream(), append.after());
+      if (doubts.size() > MOST_DOUBTS) {
+        doubts.pollFirstEntry();
+      }
+    }
   }
 
-  /** One stream's events with numbers above {@code after}, up to and including {@code last}. */
-  public List<EventRow> events(StreamId stream, long after, long last) throws SQLException {
-    return query(OF_STREAM, Store::eventOf, stream.type(), stream.id(), after, last);
+  /**
+   * Blocks until the stream may be recovered. A commit of it that is in doubt might yet land, so an
+   * empty one competes for its place: after either has won, nothing more can happen. And while
+   * commits pile up, no further service joins them.
+   */
+  public void prepareRecovery(StreamId stream) throws SQLException {
+    Head before;
+    synchronized (doubts) {
+      before = doubts.get(stream);
+    }
+    if (before != null) {
+      Outcome outcome =
+          committer.commit(Append.receiving(stream, before, newCommitId(), List.of()));
+      if (outcome instanceof Outcome.Failed failed) {
+        throw new SQLException(failed.cause().getMessage(), failed.cause());
+      }
+      synchronized (doubts) {
+        doubts.remove(stream, before);
+      }
+    }
+    CompletableFuture<?> backlog = committer.backlog();
+    if (backlog != null && !pools.writers.awaitWhileAnswering(backlog, machine.nanoTime())) {
+      throw pools.writers.silence(null);
+    }
   }
 
-  /** The first events of a type above that offset. None will ever appear before or among them. */
-  public List<EventRow> eventsAfter(String type, long offset, int limit) throws SQLException {
-    return query(OF_TYPE, Store::eventOf, type, offset, limit);
+  public long newCommitId() {
+    return machine.random().nextLong();
   }
 
-  /** When the earliest reminder of a type is due. */
-  public OptionalLong nextDueMillis(String type) throws SQLException {
-    return query(NEXT_DUE, row -> row.getLong(1), type).stream().mapToLong(due -> due).findAny();
+  /** Runs the application's reads as one transaction, and blocks. */
+  public <T> T query(Sql.Work<T> work) throws SQLException {
+    return pools.queries.transaction(false, work);
   }
 
-  /** Takes reminders that are due, and moves each to its next time so that no other node does. */
-  public List<Due> claimDue(String type, long nowMillis, int limit) throws SQLException {
-    Sql.Row<Due> due = row -> new Due(row.getString(1), row.getString(2));
-    return query(claim, due, type, nowMillis, limit, nowMillis);
+  /** Runs the task, which must not block, once per poll. */
+  public Registration onPoll(Runnable task) {
+    return ticker.onPoll(task);
   }
 
-  private <T> List<T> query(String sql, Sql.Row<T> row, Object... parameters) throws SQLException {
-    return readers.use(
-        Environment.Access.READ, connection -> Sql.query(connection, sql, row, parameters));
+  public int commitsWaiting() {
+    return committer.waiting();
   }
 
-  private static Start startOf(ResultSet row) throws SQLException {
-    String state = row.getString(5);
-    return new Start(
-        new Head(row.getLong(1), row.getLong(2)),
-        state == null ? null : new Snapshot(row.getLong(3), row.getInt(4), state));
+  public Permits recoveries() {
+    return recoveries;
   }
 
-  private static EventRow eventOf(ResultSet row) throws SQLException {
-    return new EventRow(
-        new StreamId(row.getString(1), row.getString(2)),
-        row.getLong(3),
-        row.getLong(4),
-        row.getLong(5),
-        new Payload(row.getString(6), row.getString(7)));
+  public Schema schema() {
+    return schema;
+  }
+
+  public EventTable events() {
+    return events;
+  }
+
+  public ReminderTable reminders() {
+    return reminders;
+  }
+
+  public MessageTable messages() {
+    return messages;
+  }
+
+  public ProjectionTable projections() {
+    return projections;
+  }
+
+  public Ageing ageing() {
+    return ageing;
+  }
+
+  public JournalCounts counts() {
+    return counts;
+  }
+
+  public JournalSettings settings() {
+    return settings;
+  }
+
+  public Machine machine() {
+    return machine;
+  }
+
+  public LogLimit logLimit() {
+    return logLimit;
+  }
+
+  /** Which database it is, without any secret. */
+  public String name() {
+    return name;
   }
 
   @Override
   public void close() {
-    readers.close();
     committer.close();
-    environment.close();
+    ticker.close();
+    pools.all().forEach(Connections::close);
   }
 }

@@ -3,14 +3,11 @@ package dev.orrery.cluster.internal.simulation;
 import com.typesafe.config.Config;
 import dev.orrery.durable.Journal;
 import dev.orrery.internal.durable.Journals;
-import dev.orrery.internal.journal.Environment;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
@@ -97,8 +94,7 @@ public final class SimDatabase {
     }
     opening = true;
     try {
-      Journal journal =
-          Journals.open(config, new SimDataSource(this, machine), new Client(machine));
+      Journal journal = Journals.open(config, new SimDataSource(this, machine), machine);
       execute(GUARD);
       return journal;
     } finally {
@@ -189,43 +185,5 @@ public final class SimDatabase {
     } catch (SQLException e) {
       throw new IllegalStateException(e);
     }
-  }
-
-  private record Client(SimMachine machine) implements Environment {
-    @Override
-    public long nanoTime() {
-      return machine.nanoTime();
-    }
-
-    @Override
-    public long randomId() {
-      return machine.random().nextLong();
-    }
-
-    @Override
-    public void execute(Runnable task) {
-      machine.startVirtual("orrery-journal", task);
-    }
-
-    @Override
-    public Future<?> after(Duration delay, Runnable task) {
-      CompletableFuture<Void> timer = new CompletableFuture<>();
-      machine.schedule(
-          () -> {
-            if (timer.complete(null)) {
-              task.run();
-            }
-          },
-          delay.toNanos());
-      return timer;
-    }
-
-    @Override
-    public boolean await(CompletableFuture<?> done, Duration limit) {
-      return machine.await(done, "the journal", limit.toNanos());
-    }
-
-    @Override
-    public void close() {}
   }
 }

@@ -5,31 +5,31 @@ import java.util.SequencedSet;
 import java.util.concurrent.CompletableFuture;
 
 /** Lets a bounded number in at a time, in the order in which they asked. Thread-safe. */
-public final class Turns {
+public final class Permits {
   private final SequencedSet<CompletableFuture<Void>> waiting = new LinkedHashSet<>();
   private int free;
 
-  public Turns(int most) {
+  public Permits(int most) {
     free = most;
   }
 
-  /** Completes when the turn has come. Whoever asks must {@link #end} it, come or not. */
+  /** Completes when it is granted. Whoever asks must {@link #release} it, granted or not. */
   public synchronized CompletableFuture<Void> ask() {
-    CompletableFuture<Void> turn = new CompletableFuture<>();
+    CompletableFuture<Void> permit = new CompletableFuture<>();
     if (free > 0) {
       free--;
-      turn.complete(null);
+      permit.complete(null);
     } else {
-      waiting.add(turn);
+      waiting.add(permit);
     }
-    return turn;
+    return permit;
   }
 
-  /** Gives the turn to the next, or gives up waiting for it. Call it once. */
-  public void end(CompletableFuture<Void> turn) {
+  /** Passes the permit on, or gives up waiting for it. Call it once. */
+  public void release(CompletableFuture<Void> permit) {
     CompletableFuture<Void> next;
     synchronized (this) {
-      if (waiting.remove(turn)) {
+      if (waiting.remove(permit)) {
         return;
       }
       if (waiting.isEmpty()) {
