@@ -8,8 +8,11 @@ import dev.orrery.Host;
 import dev.orrery.Hosting;
 import dev.orrery.Key;
 import dev.orrery.Spec;
+import dev.orrery.internal.address.Listing;
 import dev.orrery.internal.message.Post;
+import dev.orrery.internal.name.Listings;
 import dev.orrery.internal.name.Names;
+import dev.orrery.internal.registry.Registry;
 import dev.orrery.internal.service.Cell;
 import java.time.Duration;
 import java.util.HashSet;
@@ -23,17 +26,36 @@ public final class NodeHost implements Host {
   private final Starter starter;
   private final Shards shards;
   private final ShardTable table;
-  private final Placer placer;
+  private volatile Placer placer = Placer.ALONE;
   private final Set<String> offered = new HashSet<>();
 
-  public NodeHost(
-      Post post, Names names, Starter starter, Shards shards, ShardTable table, Placer placer) {
+  public NodeHost(Post post, Registry registry, Listings listings, Names names, Starter starter) {
     this.post = post;
     this.names = names;
     this.starter = starter;
-    this.table = table;
-    this.shards = shards;
-    this.placer = placer;
+    shards = new Shards(post, registry, listings, names, starter);
+    table = new ShardTable(post, listings, () -> placer.problems());
+    listings.keep(Listing.Kind.SHARD, table);
+  }
+
+  /** Lets a cluster decide what runs here. It must come before anything is hosted. */
+  public void placeWith(Placer clustered) {
+    placer = clustered;
+  }
+
+  /** The handles of a type, wherever it is hosted. */
+  public <M> Entities<M> handles(String type, Class<M> protocol) {
+    return table.entities(type, protocol);
+  }
+
+  /** Whether some entity's messages wait for its instance, and so are in no mailbox. */
+  public boolean isStarting() {
+    return starter.isStarting();
+  }
+
+  /** Refuses the messages that wait for an entity's instance. */
+  public void close() {
+    shards.close();
   }
 
   @Override

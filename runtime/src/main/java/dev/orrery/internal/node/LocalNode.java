@@ -9,7 +9,6 @@ import dev.orrery.DeadLetter;
 import dev.orrery.Entities;
 import dev.orrery.Group;
 import dev.orrery.Handle;
-import dev.orrery.Host;
 import dev.orrery.Key;
 import dev.orrery.Node;
 import dev.orrery.Registration;
@@ -20,6 +19,7 @@ import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.channel.LocalChannel;
 import dev.orrery.internal.dispatch.Machine;
 import dev.orrery.internal.dispatch.Turn;
+import dev.orrery.internal.entity.NodeHost;
 import dev.orrery.internal.limit.Budget;
 import dev.orrery.internal.limit.EventLoopWatch;
 import dev.orrery.internal.limit.Health;
@@ -213,12 +213,12 @@ public final class LocalNode implements Node {
 
   @Override
   public <M> Entities<M> entities(Key<M> type) {
-    return parts.placing.entities(type.name(), type.protocol());
+    return parts.placing.handles(type.name(), type.protocol());
   }
 
   @Override
-  public Host host() {
-    return parts.placing.host();
+  public NodeHost host() {
+    return parts.placing;
   }
 
   @Override

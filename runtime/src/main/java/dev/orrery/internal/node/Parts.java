@@ -7,6 +7,7 @@ import dev.orrery.Node;
 import dev.orrery.internal.address.Address;
 import dev.orrery.internal.address.Listing;
 import dev.orrery.internal.dispatch.Turns;
+import dev.orrery.internal.entity.NodeHost;
 import dev.orrery.internal.entity.Starter;
 import dev.orrery.internal.group.Groups;
 import dev.orrery.internal.group.Topics;
@@ -31,7 +32,7 @@ public final class Parts implements Handles {
   public final Spawner spawner;
   final Topics topics;
   final Groups groups;
-  public final Placing placing;
+  public final NodeHost placing;
 
   Parts(Node node, Config config, Engine engine, Network network) {
     post = engine.post;
@@ -47,7 +48,7 @@ public final class Parts implements Handles {
     listings.keep(Listing.Kind.TOPIC, topics);
     listings.keep(Listing.Kind.GROUP, groups);
     placing =
-        new Placing(
+        new NodeHost(
             post,
             registry,
             listings,
@@ -60,7 +61,7 @@ public final class Parts implements Handles {
     return switch (address) {
       case Address.Fixed fixed -> typed(remoting.target(fixed, protocol), protocol);
       case Address.Name(String name) -> names.lookup(name, protocol);
-      case Address.Entity(String type, String id) -> placing.entities(type, protocol).get(id);
+      case Address.Entity(String type, String id) -> placing.handles(type, protocol).get(id);
       case Address.AnyMember(String group) -> groups.group(group, protocol);
       case Address.KeyedMember(String group, String key) ->
           groups.group(group, protocol).byKey(key);
