@@ -314,4 +314,25 @@ class SupervisionTest extends OnTestNode {
     assertThat(seen.drain()).containsExactly("third instance");
     assertThat(made).hasValue(3);
   }
+
+  @Test
+  void eachRuleCountsItsOwnRestarts() {
+    Supervision twice = Supervision.restart().limit(2, ofMinutes(1));
+    Handle<Step> service =
+        node.spawn(
+            reporting("it")
+                .supervised(
+                    twice
+                        .on(IllegalStateException.class, twice)
+                        .on(ArithmeticException.class, twice)));
+    for (int i = 0; i < 2; i++) {
+      service.tell(Step.throwing(new IllegalStateException()));
+      service.tell(Step.throwing(new ArithmeticException()));
+      service.tell(Step.throwing(new Exception()));
+    }
+    node.advance(ofSeconds(1));
+    assertThat(seen.drain()).doesNotContain("it stops: FAILURE");
+    service.tell(Step.throwing(new ArithmeticException()));
+    assertThat(seen.drain()).containsExactly("it stops: FAILURE");
+  }
 }

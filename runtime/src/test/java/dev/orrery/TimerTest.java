@@ -4,6 +4,7 @@ import static dev.orrery.Outcomes.upTo;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofNanos;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -207,6 +208,20 @@ class TimerTest extends OnTestNode {
     node.advance(ofSeconds(34));
     seen.expectNone();
     node.advance(ofSeconds(1));
+    assertThat(seen.drain()).containsExactly("idle");
+  }
+
+  @Test
+  void aServicesOwnTicksDoNotKeepItFromBeingIdle() {
+    spawn()
+        .tell(
+            context -> {
+              context.every(ofSeconds(30), Step.NOTHING);
+              context.whenIdle(ofMinutes(10), note("idle"));
+            });
+    node.advance(ofMinutes(10).minusMillis(1));
+    seen.expectNone();
+    node.advance(ofMillis(1));
     assertThat(seen.drain()).containsExactly("idle");
   }
 }

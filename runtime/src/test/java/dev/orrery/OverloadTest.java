@@ -1,0 +1,153 @@
+package dev.orrery;
+
+import static dev.orrery.Outcomes.eventually;
+import static dev.orrery.Outcomes.failureOf;
+import static dev.orrery.Outcomes.resultOf;
+import static dev.orrery.Outcomes.upTo;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.internal.node.LocalNode;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A node under more work than it can do. These tests count; the benchmarks time. */
+class OverloadTest extends OnTestNode {
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
+
+  private static void compute(long millis) {
+    for (long end = System.nanoTime() + millis * 1_000_000; System.nanoTime() < end; ) {
+      Thread.onSpinWait();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anIdleServiceIsAnsweredLongBeforeBusyOnesHaveHadAWholeTurn(Where where) {
+    try (Node real = Node.start()) {
+      Spec<Step> spec = Step.SPEC.on(where.on(real));
+      AtomicInteger handled = new AtomicInteger();
+      AtomicBoolean done = new AtomicBoolean();
+      Step work =
+          new Step() {
+            @Override
+            public void run(ServiceContext<Step> context) {
+              compute(2);
+              handled.incrementAndGet();
+              if (!done.get()) {
+                context.self().tell(this);
+              }
+            }
+          };
+      try {
+        upTo(2 * CORES).forEach(i -> real.spawn(spec).tell(work));
+        eventually().until(() -> handled.get() > 10 * CORES);
+        int before = handled.get();
+        resultOf(real.spawn(spec).<String>ask(reply -> Step.answering(reply, "hi")));
+        assertThat(handled.get() - before).isLessThan(200 * CORES);
+
+        CompletableFuture<String> other = new CompletableFuture<>();
+        Thread.startVirtualThread(() -> other.complete("ran"));
+        assertThat(resultOf(other)).isEqualTo("ran");
+        CompletionStage<String> unanswered = real.spawn(spec).ask(r -> Step.NOTHING, ofMillis(20));
+        assertThat(failureOf(unanswered).reason()).isEqualTo(Reason.TIMEOUT);
+      } finally {
+        done.set(true);
+      }
+    }
+  }
+
+  @Test
+  void aCallWhoseCallerHasGivenUpIsADeadLetterAndIsNotHandled() {
+    Handle<Step> service = node.spawn(Step.SPEC.on(Dispatcher.sequential()).skipExpiredCalls());
+    service.tell(context -> context.sleep(ofSeconds(10)));
+    service.ask(reply -> note("expired"), ofSeconds(5));
+    service.ask(reply -> note("in time"), ofSeconds(11));
+    service.tell(note("told"));
+    node.advance(ofSeconds(10));
+    assertThat(seen.drain()).containsExactly("in time", "told");
+    assertThat(deadReasons()).containsExactly(Reason.TIMEOUT);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {10, 100, 1000})
+  void atTenTimesItsRateAServiceStillGivesUsefulAnswers(int capacity) {
+    startWith("orrery.node.dead-letters.log-per-second = 0");
+    Handle<Step> service =
+        node.spawn(Step.SPEC.on(Dispatcher.sequential()).mailbox(capacity).skipExpiredCalls());
+    Function<Reply<String>, Step> tenMillis =
+        reply ->
+            context -> {
+              context.sleep(ofMillis(10));
+              reply.complete("done");
+            };
+    AtomicInteger useful = new AtomicInteger();
+    for (int millis = 0; millis < 2000; millis++) {
+      service.ask(tenMillis, ofMillis(200)).thenRun(useful::incrementAndGet);
+      node.advance(ofMillis(1));
+    }
+    assertThat(useful).hasValueGreaterThan(200 * 8 / 10);
+    node.advance(ofMillis(250));
+    CompletionStage<String> afterwards = service.ask(tenMillis, ofMillis(11));
+    node.advance(ofMillis(11));
+    assertThat(resultOf(afterwards)).isEqualTo("done");
+  }
+
+  private record Order(String customer, List<byte[]> lines) {}
+
+  @Test
+  void deadLettersForASlowListenerAreBoundedInBytesAndTheRestAreCounted() {
+    startWith("orrery.node.buffer-percent = 1");
+    long budget = Runtime.getRuntime().maxMemory() / 100;
+    int letters = (int) (2 * budget / 100_000);
+    Topic<Order> nobody = node.topic(Key.of("nobody", Order.class));
+    Order order = new Order("ada", List.of(new byte[50_000], new byte[50_000]));
+    try (LogLines log = LogLines.capture()) {
+      try (Stall stall = new Stall()) {
+        node.onDeadLetter(letter -> stall.hold());
+        nobody.publish(order);
+        stall.awaitEntered();
+        upTo(letters).forEach(i -> nobody.publish(order));
+      }
+      int heard = node.deadLetters().size() - 1;
+      assertThat(heard * 100_000L).isBetween(budget / 2, budget);
+      assertThat(log.with("missed " + (letters - heard) + ";")).hasSize(1);
+    }
+  }
+
+  @Test
+  void manyLongBacklogsAreOneLineInTheLog() {
+    try (LogLines log = LogLines.capture()) {
+      List<Handle<Step>> services = upTo(100).stream().map(i -> spawn(Where.SEQUENTIAL)).toList();
+      for (Handle<Step> service : services) {
+        service.tell(context -> context.sleep(ofSeconds(1)));
+      }
+      upTo(1100).forEach(i -> services.forEach(service -> service.tell(Step.NOTHING)));
+      eventually().until(() -> !log.with("that have grown").isEmpty());
+      assertThat(log.with("has a backlog of")).hasSizeLessThanOrEqualTo(10);
+      node.advance(ofSeconds(1));
+    }
+  }
+
+  @Test
+  void aNodeWhoseOwnWorkHasFailedFailsItsCallsAndStops() throws Exception {
+    try (LogLines log = LogLines.capture();
+        LocalNode real = (LocalNode) Node.start()) {
+      CompletionStage<String> pending = real.spawn(Step.SPEC).ask(r -> Step.NOTHING, ofMinutes(10));
+      real.health().fail(new OutOfMemoryError("as a test"));
+      assertThat(failureOf(pending).reason()).isEqualTo(Reason.STOPPED);
+      real.awaitTermination();
+      eventually().until(() -> log.with("cannot go on").toString().contains("as a test"));
+    }
+  }
+}
