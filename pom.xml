@@ -32,6 +32,8 @@
     <jvm.opens>java.base/java.lang java.base/sun.nio.ch java.management/sun.management jdk.management/com.sun.management.internal</jvm.opens>
     <jvm.exports>java.base/jdk.internal.ref</jvm.exports>
     <test.jvm>-Xmx2g -XX:+UseParallelGC --enable-native-access=ALL-UNNAMED</test.jvm>
+    <!-- Tests of real clusters mostly wait, and simulations use one core, so two JVMs share the classes. -->
+    <test.forks>2</test.forks>
     <!-- -Dlint.warnings=-g lists every finding, where -Werror stops at the first file. -->
     <lint.warnings>-Werror</lint.warnings>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
@@ -233,6 +235,7 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>${test.jvm}</argLine>
+            <forkCount>${test.forks}</forkCount>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <properties>

@@ -17,9 +17,9 @@ public final class SharedCluster implements ParameterResolver {
 
   @Override
   public TestCluster resolveParameter(ParameterContext parameter, ExtensionContext context) {
+    // With several forks each class has a root context of its own, but the session is the JVM's.
     return context
-        .getRoot()
-        .getStore(ExtensionContext.Namespace.GLOBAL)
+        .getStore(ExtensionContext.StoreScope.LAUNCHER_SESSION, ExtensionContext.Namespace.GLOBAL)
         .getOrComputeIfAbsent(
             SharedCluster.class, key -> TestCluster.start(3, ""), TestCluster.class);
   }
