@@ -6,6 +6,7 @@ import dev.orrery.Reason;
 import dev.orrery.Registration;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.Destination;
+import dev.orrery.internal.message.Forwarder;
 import dev.orrery.internal.message.Letter;
 import java.util.List;
 import java.util.function.Consumer;
@@ -16,12 +17,17 @@ final class Members implements Destination {
 
   @Override
   public void forward(Envelope envelope, Class<?> protocol) {
+    prepare(envelope, protocol).forward(envelope, protocol);
+  }
+
+  @Override
+  public Forwarder prepare(Envelope envelope, Class<?> protocol) {
     String key = envelope instanceof Letter letter ? letter.key() : null;
     if (key == null) {
-      holders.next().destination().forward(envelope, protocol);
-    } else {
-      pick(holders.all(), key).destination().forward(Letter.of(envelope).keyed(null), protocol);
+      return holders.next().destination().prepare(envelope, protocol);
     }
+    Forwarder member = pick(holders.all(), key).destination().prepare(envelope, protocol);
+    return (keyed, sentAs) -> member.forward(Letter.of(keyed).keyed(null), sentAs);
   }
 
   @Override

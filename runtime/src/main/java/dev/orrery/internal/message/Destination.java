@@ -6,9 +6,14 @@ import dev.orrery.internal.mailbox.Envelope;
 import java.util.function.Consumer;
 
 /** What a name, shard or group resolves to. For any thread. */
-public interface Destination {
-  /** Takes an envelope that was sent through a handle of that protocol, which may not be ours. */
-  void forward(Envelope envelope, Class<?> protocol);
+public interface Destination extends Forwarder {
+  /**
+   * Does the part of forwarding that may run user code, so that the rest can be done under a lock
+   * that a link's thread needs. The result is for this envelope alone, and may be dropped unused.
+   */
+  default Forwarder prepare(Envelope envelope, Class<?> protocol) {
+    return this;
+  }
 
   /**
    * Calls the watcher once, when this has stopped or become unreachable: on any thread, perhaps

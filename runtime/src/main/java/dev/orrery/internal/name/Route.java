@@ -3,6 +3,7 @@ package dev.orrery.internal.name;
 import dev.orrery.Reason;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.Destination;
+import dev.orrery.internal.message.Forwarder;
 import dev.orrery.internal.message.KeyedWatcher;
 import dev.orrery.internal.message.LateRegistration;
 import dev.orrery.internal.message.Letter;
@@ -13,6 +14,8 @@ import dev.orrery.internal.timer.Timers;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.StampedLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,9 +26,10 @@ import org.jspecify.annotations.Nullable;
  * then return false, and the caller takes a fresh one.
  *
  * <p>Senders share the lock while they dispatch, so a change of holder waits for those in flight.
+ * That is a link's thread, so whatever may encode is done before the lock is taken.
  */
 final class Route {
-  /** How many waiting messages are dispatched before a link's thread may have the lock. */
+  /** How many waiting messages are dispatched before senders may add to them. */
   private static final int FLUSH_BATCH = 256;
 
   private sealed interface Waiting {
@@ -40,8 +44,16 @@ final class Route {
   private final Post post;
   private final Runnable onRetired;
   private final StampedLock lock = new StampedLock();
+
+  /** Held for a batch of the flush. Senders wait for it, or they would outrun the encoding. */
+  private final ReentrantLock flushing = new ReentrantLock();
+
   private final ArrayDeque<Waiting> queue = new ArrayDeque<>(0);
   private volatile @Nullable Destination holder;
+
+  /** The holder, while nothing waits. */
+  private volatile @Nullable Destination direct;
+
   private @Nullable Timer expiry;
   private boolean retired;
 
@@ -55,30 +67,40 @@ final class Route {
   }
 
   boolean isClear() {
-    long stamp = lock.readLock();
-    try {
-      return holder != null && queue.isEmpty();
-    } finally {
-      lock.unlockRead(stamp);
-    }
+    return direct != null;
   }
 
+  /** Returns false if the caller must try again. */
+  @SuppressWarnings("ReferenceEquality") // The very holder that was prepared for.
   boolean deliver(Envelope envelope, Target<?> through) {
+    Destination current = direct;
+    if (current == null) {
+      return enqueue(new Message(envelope, through, deadline()));
+    }
+    Forwarder prepared = current.prepare(envelope, through.protocol());
     long stamp = lock.readLock();
     try {
-      Destination current = holder;
-      if (current != null && queue.isEmpty()) {
-        current.forward(envelope, through.protocol());
-        return true;
+      if (direct != current) {
+        return false;
       }
+      prepared.forward(envelope, through.protocol());
+      return true;
     } finally {
       lock.unlockRead(stamp);
     }
-    return submit(new Message(envelope, through, deadline()));
   }
 
   boolean watch(Consumer<Reason> watcher, LateRegistration registration) {
-    return submit(new Watch(watcher, registration, deadline()));
+    Watch watch = new Watch(watcher, registration, deadline());
+    return change(
+        later -> {
+          Destination current = direct;
+          if (current != null) {
+            start(watch, current);
+          } else {
+            queue.add(watch);
+          }
+        });
   }
 
   boolean hold(@Nullable Destination next) {
@@ -92,19 +114,24 @@ final class Route {
         });
   }
 
-  private boolean submit(Waiting item) {
-    return change(
+  private boolean enqueue(Message message) {
+    // What is still encoded may be passed on by a link's thread.
+    if (holder != null && !(message.envelope instanceof Letter letter && letter.isEncoded())) {
+      flushing.lock();
+      flushing.unlock();
+    }
+    boolean[] taken = {false};
+    change(
         later -> {
-          Destination current = holder;
-          if (current != null && queue.isEmpty()) {
-            dispatch(item, current);
-          } else if (item instanceof Message message && isOverflow(message)) {
+          taken[0] = direct == null;
+          if (taken[0] && isOverflow(message)) {
             String detail = "too many messages wait for a holder; see orrery.node.names.buffer";
             later.add(() -> message.through.refuse(message.envelope, Reason.BUFFER_FULL, detail));
-          } else {
-            queue.add(item);
+          } else if (taken[0]) {
+            queue.add(message);
           }
         });
+    return taken[0];
   }
 
   private boolean isOverflow(Message message) {
@@ -112,35 +139,69 @@ final class Route {
   }
 
   private void flush() {
-    change(
+    boolean more = true;
+    flushing.lock();
+    try {
+      for (int i = 0; i < FLUSH_BATCH && more; i++) {
+        more = dispatchOldest();
+      }
+    } finally {
+      flushing.unlock();
+    }
+    if (more) {
+      post.errand(this::flush);
+    }
+  }
+
+  /** Returns false if nothing waits, or there is no holder. */
+  @SuppressWarnings("ReferenceEquality") // The very item and holder that were prepared for.
+  private boolean dispatchOldest() {
+    Waiting oldest = oldest();
+    Destination to = holder;
+    if (oldest == null || to == null) {
+      return false;
+    }
+    Runnable dispatch = prepare(oldest, to);
+    return change(
         later -> {
-          Destination current = holder;
-          if (current != null) {
-            for (int i = 0; i < FLUSH_BATCH && !queue.isEmpty(); i++) {
-              dispatch(queue.remove(), current);
-            }
-            if (!queue.isEmpty()) {
-              later.add(() -> post.errand(this::flush));
-            }
+          if (holder == to && queue.peek() == oldest) {
+            queue.remove();
+            dispatch.run();
           }
         });
   }
 
-  private void dispatch(Waiting item, Destination to) {
-    switch (item) {
-      case Message message -> to.forward(message.envelope, message.through.protocol());
-      case Watch watch -> {
-        // Made under the lock, or a later message could stop an entity before it is watched. It may
-        // fire at once and its watcher may come back here, so that is told on another thread.
-        Consumer<Reason> aside = reason -> post.errand(() -> watch.watcher.accept(reason));
-        if (!watch.registration.isClosed()) {
-          watch.registration.set(
-              to.watch(
-                  watch.watcher instanceof KeyedWatcher keyed
-                      ? new KeyedWatcher(keyed.key(), aside)
-                      : aside));
-        }
+  private @Nullable Waiting oldest() {
+    long stamp = lock.readLock();
+    try {
+      return queue.peek();
+    } finally {
+      lock.unlockRead(stamp);
+    }
+  }
+
+  private Runnable prepare(Waiting item, Destination to) {
+    return switch (item) {
+      case Message message -> {
+        Forwarder prepared = to.prepare(message.envelope, message.through.protocol());
+        yield () -> prepared.forward(message.envelope, message.through.protocol());
       }
+      case Watch watch -> () -> start(watch, to);
+    };
+  }
+
+  /**
+   * Called under the lock, or a later message could stop an entity before it is watched. It may
+   * fire at once and its watcher may come back here, so that is told on another thread.
+   */
+  private void start(Watch watch, Destination to) {
+    Consumer<Reason> aside = reason -> post.errand(() -> watch.watcher.accept(reason));
+    if (!watch.registration.isClosed()) {
+      watch.registration.set(
+          to.watch(
+              watch.watcher instanceof KeyedWatcher keyed
+                  ? new KeyedWatcher(keyed.key(), aside)
+                  : aside));
     }
   }
 
@@ -151,6 +212,10 @@ final class Route {
           while (!queue.isEmpty() && queue.peek().deadline() <= before) {
             Waiting item = queue.remove();
             later.add(() -> report(item, reason, detail));
+          }
+          if (holder != null && !queue.isEmpty()) {
+            // An error may have ended the flush, and new messages would keep the queue alive.
+            later.add(() -> post.errand(this::flush));
           }
         });
   }
@@ -169,7 +234,7 @@ final class Route {
   /** Makes a change under the lock, and then does what it left for later, which may come back. */
   private boolean change(Consumer<List<Runnable>> change) {
     List<Runnable> later = new ArrayList<>();
-    long stamp = lock.writeLock();
+    long stamp = lockToWrite();
     try {
       if (retired) {
         return false;
@@ -183,9 +248,30 @@ final class Route {
     return true;
   }
 
+  /**
+   * The lock wakes only the first in its queue, which may be a virtual thread with no core to run
+   * on. So a link's thread, among others, keeps trying by itself.
+   */
+  private long lockToWrite() {
+    boolean interrupted = false;
+    long stamp = lock.tryWriteLock();
+    while (stamp == 0) {
+      try {
+        stamp = lock.tryWriteLock(1, TimeUnit.MILLISECONDS);
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    return stamp;
+  }
+
   /** Keeps one timer running while anything waits, and retires the route when it has no use. */
   private void settle(List<Runnable> later) {
     Waiting oldest = queue.peek();
+    direct = oldest == null ? holder : null;
     if (oldest != null && expiry == null) {
       Timer timer = new Expiry();
       expiry = timer;

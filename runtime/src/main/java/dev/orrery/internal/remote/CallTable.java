@@ -1,5 +1,7 @@
 package dev.orrery.internal.remote;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.orrery.Reason;
 import dev.orrery.internal.address.Bytes;
 import dev.orrery.internal.address.NodeId;
@@ -30,8 +32,24 @@ final class CallTable {
 
     volatile @Nullable WireType<?> answer;
 
+    private volatile @Nullable Whereabouts whereabouts;
+
     Entry(Call<?> call) {
       this.call = call;
+    }
+
+    synchronized void passedOn(NodeId from, NodeId to) {
+      Whereabouts known = whereabouts;
+      if (known == null) {
+        known = new Whereabouts(requireNonNullElse(peer, post.node()));
+        whereabouts = known;
+      }
+      known.passed(from, to);
+    }
+
+    boolean endsWith(NodeId gone) {
+      Whereabouts known = whereabouts;
+      return gone.equals(peer) || (known != null && known.wasLast(gone));
     }
 
     @Override
@@ -71,6 +89,17 @@ final class CallTable {
     }
   }
 
+  void passedOn(Call<?> call, NodeId from, NodeId to) {
+    entry(call).passedOn(from, to);
+  }
+
+  void passedOn(long id, NodeId from, NodeId to) {
+    Entry entry = entries.get(id);
+    if (entry != null) {
+      entry.passedOn(from, to);
+    }
+  }
+
   void admitted(long id) {
     Call<?> call = find(id);
     if (call != null) {
@@ -100,7 +129,7 @@ final class CallTable {
 
   void linkEnded(NodeId peer) {
     abort(
-        entry -> peer.equals(entry.peer),
+        entry -> entry.endsWith(peer),
         new Failure(Reason.UNREACHABLE, true, "the link to " + peer + " ended"));
   }
 

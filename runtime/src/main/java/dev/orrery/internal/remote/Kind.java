@@ -12,6 +12,7 @@ final class Kind {
   static final byte ANSWER = 3;
   static final byte ADMITTED = 4;
   static final byte FAILURE = 5;
+  static final byte PASSED_ON = 9;
 
   // After a watch's id on the watcher's node.
   static final byte WATCH = 6;

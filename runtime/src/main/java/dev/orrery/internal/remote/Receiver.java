@@ -43,6 +43,7 @@ final class Receiver implements Inbound {
       case Kind.ANSWER -> remoting.calls.answered(number, Bytes.rest(in), peer);
       case Kind.ADMITTED -> remoting.calls.admitted(number);
       case Kind.FAILURE -> remoting.calls.failed(number, in, peer);
+      case Kind.PASSED_ON -> remoting.calls.passedOn(number, peer, NodeId.read(in));
       case Kind.WATCH ->
           remoting.watches.watchFor(
               peer, number, target(in.getLong()), in.hasRemaining() ? Bytes.text(in) : null);

@@ -4,6 +4,7 @@ import dev.orrery.internal.address.Bytes;
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.message.Caller;
 import dev.orrery.internal.message.Failure;
+import dev.orrery.internal.network.Capability;
 
 /** A call that waits on another node, as its letter's receiver knows it. */
 final class RemoteCaller implements Caller {
@@ -38,6 +39,14 @@ final class RemoteCaller implements Caller {
   @Override
   public boolean isDone() {
     return done;
+  }
+
+  /** Tells the caller's node that the reply goes on to another. */
+  void passOn(NodeId to) {
+    if (remoting.network.has(node, Capability.PASSED_REPLIES)) {
+      byte[] head = to.writeTo(new Bytes()).toArray();
+      remoting.network.send(node, new Outgoing(Kind.PASSED_ON, id, head, Outgoing.NOTHING));
+    }
   }
 
   void noteAnswered() {

@@ -24,17 +24,18 @@ final class RemoteReply<R> implements Reply<R> {
   @Override
   public void complete(R answer) {
     requireNonNull(answer, "An answer cannot be null: use Optional");
-    byte[] body;
+    Encoded body;
     try {
-      body = type.encode(answer);
+      body = Encoded.of(type, answer);
     } catch (CodecException e) {
       giveUp(answer, Reason.UNENCODABLE, "its answer cannot be sent: " + e.getMessage());
       return;
     }
-    if (body.length > Remoting.MAX_BYTES) {
-      giveUp(answer, Reason.TOO_LARGE, Remoting.tooLarge("answer", body));
+    if (body.bytes.length > Remoting.MAX_BYTES) {
+      giveUp(answer, Reason.TOO_LARGE, Remoting.tooLarge("answer", body.bytes));
     } else {
-      send(Kind.ANSWER, body, answer);
+      caller.remoting.passOn(body.callers, null, caller.node);
+      send(Kind.ANSWER, body.bytes, answer);
     }
   }
 

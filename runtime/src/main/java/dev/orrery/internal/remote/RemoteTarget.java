@@ -7,6 +7,7 @@ import dev.orrery.internal.codec.CodecException;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.AddressedTarget;
 import dev.orrery.internal.message.Call;
+import dev.orrery.internal.message.Forwarder;
 import dev.orrery.internal.message.Letter;
 import java.util.function.Consumer;
 
@@ -28,25 +29,23 @@ final class RemoteTarget<M> extends AddressedTarget<M> {
 
   @Override
   public void forward(Envelope envelope, Class<?> sentAs) {
-    byte[] body;
+    prepare(envelope, sentAs).forward(envelope, sentAs);
+  }
+
+  @Override
+  public Forwarder prepare(Envelope envelope, Class<?> sentAs) {
+    Encoded encoded;
     try {
-      body =
+      encoded =
           envelope instanceof Letter letter && letter.isEncoded()
-              ? (byte[]) envelope.message()
+              ? Encoded.passedOn(letter)
               : encode(sentAs, envelope.message());
     } catch (CodecException e) {
-      refuse(envelope, Reason.UNENCODABLE, String.valueOf(e.getMessage()));
-      return;
+      return refusal(Reason.UNENCODABLE, String.valueOf(e.getMessage()));
     }
-    if (body.length > Remoting.MAX_BYTES) {
-      refuse(envelope, Reason.TOO_LARGE, Remoting.tooLarge("message", body));
-    } else if (envelope instanceof Letter letter) {
-      long callId =
-          letter.caller() instanceof Call<?> call ? remoting.calls.awaiting(call, to.node()) : 0;
-      send(new Message(Kind.LETTER, LetterHead.write(letter, callId), body, envelope));
-    } else {
-      send(new Message(Kind.MESSAGE, Outgoing.NOTHING, body, envelope));
-    }
+    return encoded.bytes.length > Remoting.MAX_BYTES
+        ? refusal(Reason.TOO_LARGE, Remoting.tooLarge("message", encoded.bytes))
+        : (ready, protocol) -> send(ready, encoded);
   }
 
   @Override
@@ -55,11 +54,25 @@ final class RemoteTarget<M> extends AddressedTarget<M> {
   }
 
   @SuppressWarnings("unchecked") // The message came through a handle of that protocol.
-  private <P> byte[] encode(Class<P> protocol, Object message) throws CodecException {
-    return remoting.codecs.of(protocol).encode((P) message);
+  private <P> Encoded encode(Class<P> protocol, Object message) throws CodecException {
+    return Encoded.of(remoting.codecs.of(protocol), (P) message);
   }
 
-  private void send(Message parcel) {
+  private Forwarder refusal(Reason reason, String detail) {
+    return (envelope, protocol) -> refuse(envelope, reason, detail);
+  }
+
+  private void send(Envelope envelope, Encoded body) {
+    Message parcel;
+    Call<?> call = null;
+    if (envelope instanceof Letter letter) {
+      call = letter.caller() instanceof Call<?> own ? own : null;
+      long callId = call == null ? 0 : remoting.calls.awaiting(call, to.node());
+      parcel = new Message(Kind.LETTER, LetterHead.write(letter, callId), body.bytes, envelope);
+    } else {
+      parcel = new Message(Kind.MESSAGE, Outgoing.NOTHING, body.bytes, envelope);
+    }
+    remoting.passOn(body.callers, call, to.node());
     remoting.network.send(to.node(), parcel);
   }
 

@@ -2,7 +2,10 @@ package dev.orrery.internal.remote;
 
 import com.typesafe.config.Config;
 import dev.orrery.internal.address.Address;
+import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.codec.Codecs;
+import dev.orrery.internal.message.Call;
+import dev.orrery.internal.message.Caller;
 import dev.orrery.internal.message.Gone;
 import dev.orrery.internal.message.Handles;
 import dev.orrery.internal.message.Post;
@@ -11,6 +14,8 @@ import dev.orrery.internal.name.Listings;
 import dev.orrery.internal.network.Inbound;
 import dev.orrery.internal.network.Network;
 import dev.orrery.internal.registry.Registry;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a node needs in order to speak with others. For any thread. */
 public final class Remoting {
@@ -67,6 +72,21 @@ public final class Remoting {
   /** Fails the calls that still wait for another node. */
   public void close() {
     calls.close();
+  }
+
+  /**
+   * Lets each call know that its reply goes to that node, so that it need not wait for a node that
+   * has died. The call whose own letter this is knows already.
+   */
+  @SuppressWarnings("ReferenceEquality") // A call is itself alone.
+  void passOn(List<Caller> callers, @Nullable Call<?> own, NodeId to) {
+    for (Caller caller : callers) {
+      if (caller instanceof RemoteCaller remote) {
+        remote.passOn(to);
+      } else if (caller != own && caller instanceof Call<?> call) {
+        calls.passedOn(call, post.node(), to);
+      }
+    }
   }
 
   static String tooLarge(String what, byte[] body) {

@@ -8,6 +8,7 @@ import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.codec.References;
 import dev.orrery.internal.codec.WireType;
 import dev.orrery.internal.message.Call;
+import dev.orrery.internal.message.Caller;
 import dev.orrery.internal.message.Handles;
 import dev.orrery.internal.message.Target;
 import java.nio.ByteBuffer;
@@ -28,8 +29,9 @@ record WireReferences(Remoting remoting, Handles handles) implements References 
   public <R> byte[] writeReply(Reply<R> reply, WireType<R> answer) {
     return switch (reply) {
       case Call<R> call when call.post() == remoting.post ->
-          write(remoting.post.node(), remoting.calls.expecting(call, answer));
-      case RemoteReply<R> passedOn -> write(passedOn.caller.node, passedOn.caller.id);
+          write(call, remoting.post.node(), remoting.calls.expecting(call, answer));
+      case RemoteReply<R> passedOn ->
+          write(passedOn.caller, passedOn.caller.node, passedOn.caller.id);
       default ->
           throw new IllegalArgumentException(
               "Only a reply that this node's ask or call made can travel, not " + reply);
@@ -48,7 +50,8 @@ record WireReferences(Remoting remoting, Handles handles) implements References 
         : new RemoteReply<>(new RemoteCaller(remoting, node, id), answer);
   }
 
-  private static byte[] write(NodeId node, long id) {
+  private static byte[] write(Caller caller, NodeId node, long id) {
+    Encoded.noteWritten(caller);
     return node.writeTo(new Bytes()).putLong(id).toArray();
   }
 }
