@@ -9,8 +9,11 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import dev.orrery.internal.limit.Budget;
+import dev.orrery.internal.message.Target;
 import dev.orrery.testkit.Probe;
 import java.util.concurrent.CompletionStage;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 
 class NamesTest extends OnTestNode {
@@ -71,6 +74,25 @@ class NamesTest extends OnTestNode {
 
     assertThat(seen.drain()).containsExactly(0, 1, 3);
     assertThat(deadReasons()).containsExactly(Reason.BUFFER_FULL);
+  }
+
+  @Test
+  void allNamesTogetherKeepToTheNodesBudgetAndGiveItBack() {
+    byte[] mebibyte = new byte[1 << 20];
+    IntFunction<Handle<byte[]>> absent = i -> node.lookup(Key.of("absent" + i, byte[].class));
+    Budget.Account account = Target.of(absent.apply(0)).post().budget().of(Budget.Use.NAMES);
+    long room = account.room();
+
+    for (int i = 0; i < room / mebibyte.length + 3; i++) {
+      absent.apply(i).tell(mebibyte);
+    }
+    assertThat(account.used()).isBetween(room - 2L * mebibyte.length, room + 1024);
+    CompletionStage<Void> send = absent.apply(0).send(mebibyte);
+
+    assertThat(send).isNotDone();
+    assertThat(deadReasons()).isNotEmpty().containsOnly(Reason.BUFFER_FULL);
+    node.advance(ofSeconds(31));
+    assertThat(account.used()).isZero();
   }
 
   @Test

@@ -1,8 +1,9 @@
 package dev.orrery.cluster;
 
+import dev.orrery.Key;
 import dev.orrery.Node;
 import dev.orrery.cluster.internal.tracing.SpanTracer;
-import dev.orrery.internal.node.LocalNode;
+import dev.orrery.internal.message.Target;
 import io.opentelemetry.api.OpenTelemetry;
 
 /** Lets OpenTelemetry traces follow messages. It needs {@code opentelemetry-api}. */
@@ -15,6 +16,9 @@ public final class Tracing {
    * second call replaces the first.
    */
   public static void enable(Node node, OpenTelemetry openTelemetry) {
-    ((LocalNode) node).parts().post.traceWith(new SpanTracer(openTelemetry));
+    // By way of a handle, since the node may be a test's, or an application's wrapper.
+    Target.of(node.lookup(Key.of("tracing", Object.class)))
+        .post()
+        .traceWith(new SpanTracer(openTelemetry));
   }
 }

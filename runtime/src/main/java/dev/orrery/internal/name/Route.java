@@ -1,6 +1,7 @@
 package dev.orrery.internal.name;
 
 import dev.orrery.Reason;
+import dev.orrery.internal.limit.Budget;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.Destination;
 import dev.orrery.internal.message.Forwarder;
@@ -9,6 +10,7 @@ import dev.orrery.internal.message.LateRegistration;
 import dev.orrery.internal.message.Letter;
 import dev.orrery.internal.message.Post;
 import dev.orrery.internal.message.Target;
+import dev.orrery.internal.message.Weight;
 import dev.orrery.internal.timer.Timer;
 import dev.orrery.internal.timer.Timers;
 import java.util.ArrayDeque;
@@ -32,14 +34,28 @@ final class Route {
   /** How many waiting messages are dispatched before senders may add to them. */
   private static final int FLUSH_BATCH = 256;
 
+  /** What a watch holds while it waits, and what a route does beside its queue. */
+  private static final int WATCH_BYTES = 128;
+
+  private static final int ROUTE_BYTES = 512;
+
   private sealed interface Waiting {
     long deadline();
+
+    /** What it takes of the node's budget. */
+    long bytes();
   }
 
-  private record Message(Envelope envelope, Target<?> through, long deadline) implements Waiting {}
+  private record Message(Envelope envelope, Target<?> through, long deadline, long bytes)
+      implements Waiting {}
 
   private record Watch(Consumer<Reason> watcher, LateRegistration registration, long deadline)
-      implements Waiting {}
+      implements Waiting {
+    @Override
+    public long bytes() {
+      return WATCH_BYTES;
+    }
+  }
 
   private final Post post;
   private final Runnable onRetired;
@@ -75,7 +91,7 @@ final class Route {
   boolean deliver(Envelope envelope, Target<?> through) {
     Destination current = direct;
     if (current == null) {
-      return enqueue(new Message(envelope, through, deadline()));
+      return enqueue(new Message(envelope, through, deadline(), Weight.of(envelope)));
     }
     Forwarder prepared = current.prepare(envelope, through.protocol());
     long stamp = lock.readLock();
@@ -98,7 +114,7 @@ final class Route {
           if (current != null) {
             start(watch, current);
           } else {
-            queue.add(watch);
+            add(watch);
           }
         });
   }
@@ -124,18 +140,43 @@ final class Route {
     change(
         later -> {
           taken[0] = direct == null;
-          if (taken[0] && isOverflow(message)) {
-            String detail = "too many messages wait for a holder; see orrery.node.names.buffer";
+          String detail = taken[0] ? overflow(message) : null;
+          if (detail != null) {
             later.add(() -> message.through.refuse(message.envelope, Reason.BUFFER_FULL, detail));
           } else if (taken[0]) {
-            queue.add(message);
+            add(message);
           }
         });
     return taken[0];
   }
 
-  private boolean isOverflow(Message message) {
-    return queue.size() >= post.settings().nameBuffer() && !Letter.isPatient(message.envelope);
+  /** Why the message cannot wait, or null if it can. */
+  private @Nullable String overflow(Message message) {
+    if (Letter.isPatient(message.envelope)) {
+      return null;
+    }
+    if (queue.size() >= post.settings().nameBuffer()) {
+      return "too many messages wait for a holder; see orrery.node.names.buffer";
+    }
+    return account().used() > 0 && message.bytes > account().room()
+        ? "the messages that wait for holders take too much memory; see " + Budget.SETTING
+        : null;
+  }
+
+  private void add(Waiting item) {
+    long bytes = item.bytes() + (queue.isEmpty() ? ROUTE_BYTES : 0);
+    queue.add(item);
+    account().take(bytes);
+  }
+
+  private Waiting removeOldest() {
+    Waiting item = queue.remove();
+    account().giveBack(item.bytes() + (queue.isEmpty() ? ROUTE_BYTES : 0));
+    return item;
+  }
+
+  private Budget.Account account() {
+    return post.budget().of(Budget.Use.NAMES);
   }
 
   private void flush() {
@@ -165,7 +206,7 @@ final class Route {
     return change(
         later -> {
           if (holder == to && queue.peek() == oldest) {
-            queue.remove();
+            removeOldest();
             dispatch.run();
           }
         });
@@ -210,12 +251,8 @@ final class Route {
         later -> {
           expiry = expiry == fired ? null : expiry;
           while (!queue.isEmpty() && queue.peek().deadline() <= before) {
-            Waiting item = queue.remove();
+            Waiting item = removeOldest();
             later.add(() -> report(item, reason, detail));
-          }
-          if (holder != null && !queue.isEmpty()) {
-            // An error may have ended the flush, and new messages would keep the queue alive.
-            later.add(() -> post.errand(this::flush));
           }
         });
   }

@@ -15,15 +15,18 @@ final class LetterHead {
   private static final int KEYED = 4;
   private static final int TRACED = 8;
   private static final int CHAINED = 16;
-  private static final int KNOWN = ASKED | SENT | KEYED | TRACED | CHAINED;
+  private static final int TIMED = 32;
+  private static final int KNOWN = ASKED | SENT | KEYED | TRACED | CHAINED | TIMED;
 
   /** Only the innermost calls of a longer chain travel; a cycle beyond them ends by timeout. */
   private static final int MAX_CHAIN = 32;
 
   private LetterHead() {}
 
-  /** The call's id is 0 if nobody waits. */
-  static byte[] write(Letter letter, long callId) {
+  /**
+   * The call's id is 0 if nobody waits. A timed head ends in eight bytes for the time that is left.
+   */
+  static byte[] write(Letter letter, long callId, boolean timed) {
     String key = letter.key();
     String trace = letter.trace();
     Chain chain = letter.chain();
@@ -33,7 +36,8 @@ final class LetterHead {
         (callId == 0 ? 0 : waiting)
             | (key == null ? 0 : KEYED)
             | (trace == null ? 0 : TRACED)
-            | (chain == null ? 0 : CHAINED));
+            | (chain == null ? 0 : CHAINED)
+            | (timed ? TIMED : 0));
     if (callId != 0) {
       out.putLong(callId);
     }
@@ -45,6 +49,9 @@ final class LetterHead {
     }
     if (chain != null) {
       writeChain(chain, out);
+    }
+    if (timed) {
+      out.putLong(0);
     }
     return out.toArray();
   }
@@ -59,6 +66,12 @@ final class LetterHead {
     String key = (flags & KEYED) == 0 ? null : Bytes.text(in);
     String trace = (flags & TRACED) == 0 ? null : Bytes.text(in);
     Chain chain = (flags & CHAINED) == 0 ? null : readChain(in);
+    if ((flags & TIMED) != 0) {
+      long nanosLeft = in.getLong();
+      if (caller != null) {
+        caller.givesUpIn(nanosLeft);
+      }
+    }
     Letter letter = new Letter(Bytes.rest(in)).keyed(key).traced(trace);
     return caller != null && (flags & SENT) != 0
         ? letter.sentBy(caller)

@@ -37,9 +37,13 @@ class Outgoing implements Parcel {
     out.put(kind).putLong(number);
     if (head.length > 0) {
       out.put(head);
+      finishHead(out);
     }
     out.put(body);
   }
+
+  /** May change the head, which ends at the buffer's position, as the parcel leaves. */
+  void finishHead(ByteBuffer out) {}
 
   @Override
   public boolean refusable() {

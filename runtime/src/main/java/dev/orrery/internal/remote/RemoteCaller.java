@@ -15,6 +15,9 @@ final class RemoteCaller implements Caller {
   final long id;
   private volatile boolean done;
 
+  /** On this node's timers, and later than the caller's own by the time on the wire. */
+  private long deadline = Long.MAX_VALUE;
+
   RemoteCaller(Remoting remoting, NodeId node, long id) {
     this.remoting = remoting;
     this.node = node;
@@ -39,6 +42,17 @@ final class RemoteCaller implements Caller {
   @Override
   public boolean isDone() {
     return done;
+  }
+
+  @Override
+  public boolean endsBy(long time) {
+    return deadline <= time;
+  }
+
+  /** Before the letter is delivered. */
+  void givesUpIn(long nanos) {
+    long now = remoting.post.timers().now();
+    deadline = now + Math.clamp(nanos, 0, Long.MAX_VALUE - now);
   }
 
   /** Tells the caller's node that the reply goes on to another. */

@@ -9,7 +9,10 @@ import dev.orrery.internal.message.AddressedTarget;
 import dev.orrery.internal.message.Call;
 import dev.orrery.internal.message.Forwarder;
 import dev.orrery.internal.message.Letter;
+import dev.orrery.internal.network.Capability;
+import java.nio.ByteBuffer;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The handle of a service on another node. It encodes on the sender's thread. */
 final class RemoteTarget<M> extends AddressedTarget<M> {
@@ -68,9 +71,14 @@ final class RemoteTarget<M> extends AddressedTarget<M> {
     if (envelope instanceof Letter letter) {
       call = letter.caller() instanceof Call<?> own ? own : null;
       long callId = call == null ? 0 : remoting.calls.awaiting(call, to.node());
-      parcel = new Message(Kind.LETTER, LetterHead.write(letter, callId), body.bytes, envelope);
+      boolean timed =
+          call != null
+              && Letter.asker(letter) != null
+              && remoting.network.has(to.node(), Capability.DEADLINES);
+      byte[] head = LetterHead.write(letter, callId, timed);
+      parcel = new Message(Kind.LETTER, head, body.bytes, envelope, timed ? call : null);
     } else {
-      parcel = new Message(Kind.MESSAGE, Outgoing.NOTHING, body.bytes, envelope);
+      parcel = new Message(Kind.MESSAGE, Outgoing.NOTHING, body.bytes, envelope, null);
     }
     remoting.passOn(body.callers, call, to.node());
     remoting.network.send(to.node(), parcel);
@@ -78,10 +86,20 @@ final class RemoteTarget<M> extends AddressedTarget<M> {
 
   private final class Message extends Outgoing {
     private final Envelope envelope;
+    private final @Nullable Call<?> timed;
 
-    Message(byte kind, byte[] head, byte[] body, Envelope envelope) {
+    Message(byte kind, byte[] head, byte[] body, Envelope envelope, @Nullable Call<?> timed) {
       super(kind, to.id(), head, body);
       this.envelope = envelope;
+      this.timed = timed;
+    }
+
+    /** Only now, since the wait for a busy link is part of the caller's time. */
+    @Override
+    void finishHead(ByteBuffer out) {
+      if (timed != null) {
+        out.putLong(out.position() - Long.BYTES, Math.max(0, timed.nanosLeft()));
+      }
     }
 
     @Override

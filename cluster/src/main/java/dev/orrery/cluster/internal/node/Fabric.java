@@ -39,9 +39,6 @@ public interface Fabric extends AutoCloseable {
   /** All members, the oldest first. */
   List<Profile> members();
 
-  /** False once closed, or if the membership has shut itself down. */
-  boolean isRunning();
-
   /** What went wrong when that member was last dialled. */
   Optional<String> trouble(Profile member);
 

@@ -87,11 +87,6 @@ record RealFabric(Membership membership, Bus bus, Optional<Arbiter> arbiter) imp
   }
 
   @Override
-  public boolean isRunning() {
-    return membership.isRunning();
-  }
-
-  @Override
   public Optional<String> trouble(Profile member) {
     return bus.trouble(member);
   }

@@ -100,8 +100,7 @@ public final class SimFabric implements Fabric, Transport {
     return members;
   }
 
-  @Override
-  public boolean isRunning() {
+  boolean isRunning() {
     return !closed && !machine.hasEnded();
   }
 

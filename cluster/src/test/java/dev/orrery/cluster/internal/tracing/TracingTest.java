@@ -17,6 +17,7 @@ import dev.orrery.cluster.TestCluster;
 import dev.orrery.cluster.Tracing;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.node.LocalNode;
+import dev.orrery.testkit.TestNode;
 import io.opentelemetry.api.baggage.Baggage;
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.trace.Span;
@@ -76,6 +77,19 @@ class TracingTest {
     assertThat(spanOn("n1").getParentSpanId()).isEqualTo(request.getSpanContext().getSpanId());
     assertThat(spanOn("n2").getParentSpanId()).isEqualTo(spanOn("n1").getSpanId());
     assertThat(spanOn("n2").getTraceId()).isEqualTo(request.getSpanContext().getTraceId());
+  }
+
+  @Test
+  void aTestNodeIsTracedToo() {
+    try (TestNode node = TestNode.start()) {
+      Tracing.enable(node, OTEL.getOpenTelemetry());
+      Handle<String> service = node.spawn(Spec.of(String.class, () -> (context, text) -> {}));
+
+      traced.wrap(() -> service.tell("go")).run();
+      node.awaitIdle();
+
+      assertThat(spanOn("local").getParentSpanId()).isEqualTo(request.getSpanContext().getSpanId());
+    }
   }
 
   @Test
