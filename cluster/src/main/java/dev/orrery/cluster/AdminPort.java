@@ -15,7 +15,11 @@ public interface AdminPort extends AutoCloseable {
    * @throws IllegalStateException if the port is in use
    */
   static AdminPort open(Cluster cluster) {
-    return AdminServer.open((ClusterNode) cluster);
+    if (cluster instanceof ClusterNode joined) {
+      return AdminServer.open(joined);
+    }
+    throw new IllegalArgumentException(
+        "Only a cluster from Cluster.join has an admin port; a test cluster's member has none");
   }
 
   /** The port that it listens on. */

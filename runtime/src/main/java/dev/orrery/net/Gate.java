@@ -12,6 +12,7 @@ import dev.orrery.internal.net.Payload;
 import dev.orrery.internal.net.Plan;
 import dev.orrery.internal.net.Session;
 import dev.orrery.internal.net.Setup;
+import dev.orrery.internal.node.LocalNode;
 import io.vertx.core.Handler;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
@@ -145,6 +146,11 @@ public final class Gate<F> {
       Function<Connection<F>, Spec<M>> service) {
     requireNonNull(toMessage, "toMessage");
     requireNonNull(service, "service");
+    if (node instanceof LocalNode local && local.isSimulated()) {
+      throw new IllegalStateException(
+          "Member %s of a test cluster has no sockets, and so no gates. Test a gate on a TestNode"
+              .formatted(node.name()));
+    }
     Function<Session<F>, Spec<M>> ofSession = session -> service.apply(new Connection<>(session));
     return new Plan<>(node, setup, setup.limitsOn(node), toMessage, ofSession);
   }

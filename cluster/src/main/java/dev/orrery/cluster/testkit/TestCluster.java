@@ -109,7 +109,7 @@ public final class TestCluster implements AutoCloseable {
    * Moves time until the stage ends, and gives its value or throws its failure.
    *
    * @throws AssertionError saying what each party waits for, if the stage is still open five
-   *     minutes after the last fault and the last timer that was running
+   *     minutes after the chaos has ended and the test's own calls have timed out
    */
   public <T extends @Nullable Object> T await(CompletionStage<T> stage) {
     return simulation.await(stage);

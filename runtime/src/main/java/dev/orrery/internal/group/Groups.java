@@ -152,7 +152,8 @@ public final class Groups implements Listings.Table, Roster.Changes {
       if (all.isEmpty()) {
         refuse(new Envelope(message), Reason.NO_HOLDER, "it has no member");
       }
-      all.forEach(member -> member.destination().forward(post.envelope(message), protocol()));
+      all.forEach(
+          member -> post.forward(message, member.address(), protocol(), member.destination()));
     }
 
     @Override

@@ -82,7 +82,7 @@ public final class Topics implements Listings.Table {
       Holders others = remoteRelays.get(key.name());
       if (others != null) {
         for (Holders.Holder relay : others.all()) {
-          relay.destination().forward(post.envelope(message), key.protocol());
+          post.forward(message, this, key.protocol(), relay.destination());
           heard = true;
         }
       }
@@ -129,7 +129,7 @@ public final class Topics implements Listings.Table {
     private boolean tellSubscribers(M message) {
       boolean any = false;
       for (Target<?> subscriber : subscribers.targets(key.name())) {
-        subscriber.forward(post.envelope(message), key.protocol());
+        post.forward(message, this, key.protocol(), subscriber);
         any = true;
       }
       return any;

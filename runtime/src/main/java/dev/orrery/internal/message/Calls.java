@@ -28,7 +28,7 @@ final class Calls {
     Call<Void> call =
         new Call<>(target, false, timeout == null ? Long.MAX_VALUE : Timers.nanos(timeout));
     Letter letter = new Letter(requireNonNull(message, "message"));
-    target.deliver(letter.sentBy(call).traced(target.post().captureTrace()));
+    deliver(target, letter.sentBy(call));
     if (call.isAdmitted()) {
       return ADMITTED;
     }
@@ -42,7 +42,7 @@ final class Calls {
       Target<M> target, Function<Reply<R>, ? extends M> request, Duration timeout) {
     Call<R> call = new Call<>(target, true, Timers.nanos(timeout));
     CallStage<R> stage = CallStage.of(call);
-    target.deliver(letter(target, request, call).askedBy(call, null));
+    deliver(target, letter(target, request, call).askedBy(call, null));
     call.startTimeout();
     return stage;
   }
@@ -57,7 +57,7 @@ final class Calls {
               .formatted(target, Thread.currentThread().getName()));
     }
     Call<R> call = new Call<>(target, true, Timers.nanos(timeout));
-    target.deliver(letter(target, request, call).askedBy(call, chain(turn, call)));
+    deliver(target, letter(target, request, call).askedBy(call, chain(turn, call)));
     if (turn == null) {
       spin(call);
     } else if (!turn.carriesBaton() && turn.spinning().isDue()) {
@@ -95,7 +95,13 @@ final class Calls {
       Target<M> target, Function<Reply<R>, ? extends M> request, Call<R> call) {
     Letter letter = new Letter(requireNonNull(request.apply(call), "The request returned null"));
     target.post().callCounts().started.increment();
-    return letter.traced(target.post().captureTrace());
+    return letter;
+  }
+
+  private static void deliver(Target<?> target, Letter letter) {
+    if (!target.post().isTraced(letter, target)) {
+      target.deliver(letter);
+    }
   }
 
   private static @Nullable Chain chain(@Nullable Turn turn, Call<?> call) {

@@ -48,6 +48,8 @@ public final class DeadLetters {
 
   private final List<Consumer<DeadLetter>> listeners = new CopyOnWriteArrayList<>();
 
+  volatile @Nullable Tracer tracer;
+
   // Guarded by this.
   private final ArrayDeque<Undelivered> recent = new ArrayDeque<>();
   private final ArrayDeque<Unheard> unheard = new ArrayDeque<>();
@@ -98,6 +100,7 @@ public final class DeadLetters {
     record(
         new Undelivered(
             content, type, to, why.reason(), why.mayHaveArrived(), why.detail(), clock.instant()),
+        letter.trace(),
         listeners.isEmpty() ? 0 : Weight.of(envelope));
     Caller caller = letter.caller();
     if (caller != null) {
@@ -110,6 +113,7 @@ public final class DeadLetters {
     record(
         new Undelivered(
             Optional::empty, REMOTE_TYPE, recipient, reason, false, detail, clock.instant()),
+        null,
         0);
   }
 
@@ -153,7 +157,10 @@ public final class DeadLetters {
     };
   }
 
-  private void record(Undelivered letter, long messageBytes) {
+  private void record(Undelivered letter, @Nullable String trace, long messageBytes) {
+    if (tracer instanceof Tracer active) {
+      active.reported(trace, letter);
+    }
     long bytes = LETTER_BYTES + letter.detail().length() + messageBytes;
     boolean startTelling = false;
     long earlier;

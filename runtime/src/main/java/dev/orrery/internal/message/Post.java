@@ -12,6 +12,7 @@ import dev.orrery.internal.timer.Timers;
 import java.time.Clock;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What all the handles of one node share. For any thread. */
@@ -139,26 +140,51 @@ public final class Post {
     return errands.get() > 0;
   }
 
-  /** The envelope for a tell from this thread. */
-  public Envelope envelope(Object message) {
-    String trace = captureTrace();
-    return trace == null ? new Envelope(message) : new Letter(message).traced(trace);
+  /** Says whether a tracer has taken the envelope, which it then delivers to the target. */
+  boolean isTraced(Envelope envelope, Target<?> to) {
+    Tracer active = tracer;
+    if (active != null) {
+      active.send(envelope, to, to.protocol(), to::deliver);
+    }
+    return active != null;
   }
 
-  /** Continues the letter's trace on this thread, if it has one and tracing is on. */
-  public Tracer.@Nullable Scope enterTrace(Letter letter, Target<?> recipient, Object message) {
-    String trace = letter.trace();
+  /** Tells one of the many destinations behind a topic or a broadcast. */
+  public void forward(Object message, Object through, Class<?> protocol, Destination to) {
     Tracer active = tracer;
-    return trace == null || active == null ? null : active.enter(trace, recipient, message);
+    if (active == null) {
+      to.forward(new Envelope(message), protocol);
+    } else {
+      active.send(new Envelope(message), through, protocol, each -> to.forward(each, protocol));
+    }
+  }
+
+  /** Continues the envelope's trace on this thread, if it has one and tracing is on. */
+  public Tracer.@Nullable Scope enterTrace(Envelope envelope, Target<?> recipient, Object message) {
+    Tracer active = tracer;
+    if (active == null) {
+      return null;
+    }
+    String trace = envelope instanceof Letter letter ? letter.trace() : null;
+    return trace == null
+        ? active.enterUntraced(recipient, message)
+        : active.enter(trace, recipient, message);
+  }
+
+  /** Tells the tracer, if there is one, what has become of a letter that has a trace. */
+  public void noteTrace(Letter letter, BiConsumer<Tracer, String> event) {
+    Tracer active = tracer;
+    String trace = letter.trace();
+    if (active != null && trace != null) {
+      event.accept(active, trace);
+    }
   }
 
   /** Has every later message carry its sender's trace. */
   public void traceWith(Tracer newTracer) {
-    tracer = newTracer;
-  }
-
-  @Nullable String captureTrace() {
-    Tracer active = tracer;
-    return active == null ? null : active.capture();
+    Tracer before = tracer;
+    Tracer active = before == null ? newTracer : before.replacedBy(newTracer);
+    tracer = active;
+    deadLetters.tracer = active;
   }
 }

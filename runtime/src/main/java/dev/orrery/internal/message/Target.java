@@ -63,7 +63,10 @@ public interface Target<M> extends Handle<M>, Destination {
 
   @Override
   default void tell(M message) {
-    deliver(post().envelope(requireNonNull(message, "message")));
+    Envelope envelope = new Envelope(requireNonNull(message, "message"));
+    if (!post().isTraced(envelope, this)) {
+      deliver(envelope);
+    }
   }
 
   @Override

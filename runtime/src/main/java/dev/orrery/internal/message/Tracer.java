@@ -1,8 +1,14 @@
 package dev.orrery.internal.message;
 
+import dev.orrery.DeadLetter;
+import dev.orrery.internal.mailbox.Envelope;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Carries a trace from a sender to the handler, as text. The runtime needs no tracing library. */
+/**
+ * Carries a trace from a sender to the handler, as text. The runtime needs no tracing library. The
+ * methods with defaults are for the test kits, which follow a message more closely.
+ */
 public interface Tracer {
   /** The calling thread's trace, or null if it is in none. */
   @Nullable String capture();
@@ -13,5 +19,38 @@ public interface Tracer {
   /** The handling of one message. */
   interface Scope {
     void exit(@Nullable Throwable failure);
+  }
+
+  /** Takes a message from its sender, who sent it through that handle or topic, and delivers it. */
+  default void send(
+      Envelope envelope, Object through, Class<?> protocol, Consumer<Envelope> deliver) {
+    String trace = capture();
+    deliver.accept(trace == null ? envelope : Letter.of(envelope).traced(trace));
+  }
+
+  /** As {@link #enter}, for a message with no trace, such as a timer's. */
+  default @Nullable Scope enterUntraced(Target<?> recipient, Object message) {
+    return null;
+  }
+
+  /** A message has come over a link. */
+  default void arrived(String trace) {}
+
+  /** The message in hand is put aside, and will be handled again. */
+  default void stashed(String trace) {}
+
+  /** A message has become a dead letter. */
+  default void reported(@Nullable String trace, DeadLetter letter) {}
+
+  /** What is to trace from now on, when the application installs that one. */
+  default Tracer replacedBy(Tracer next) {
+    return next;
+  }
+
+  /** Whether this passes between the runtime's own services, and so means nothing to a test. */
+  static boolean isRuntimes(Object message) {
+    String home = message.getClass().getPackageName();
+    return message.getClass().getProtectionDomain() == Tracer.class.getProtectionDomain()
+        && (home.equals("dev.orrery.durable") || home.startsWith("dev.orrery.internal."));
   }
 }

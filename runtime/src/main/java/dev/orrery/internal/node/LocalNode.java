@@ -144,6 +144,10 @@ public final class LocalNode implements Node {
     parts.post.timers().fireDue();
   }
 
+  public boolean isSimulated() {
+    return engine.isSimulated();
+  }
+
   /** On manual time: nothing is running or ready to. A task that waits is idle. */
   public boolean isIdle() {
     return parts.turns.activity().isIdle();

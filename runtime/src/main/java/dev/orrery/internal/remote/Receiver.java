@@ -8,6 +8,7 @@ import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.message.Gone;
 import dev.orrery.internal.message.Letter;
 import dev.orrery.internal.message.Target;
+import dev.orrery.internal.message.Tracer;
 import dev.orrery.internal.name.Listings;
 import dev.orrery.internal.network.Inbound;
 import java.nio.ByteBuffer;
@@ -71,6 +72,7 @@ final class Receiver implements Inbound {
 
   private void deliver(long id, Letter letter) {
     letter.encoded(decoder);
+    remoting.post.noteTrace(letter, Tracer::arrived);
     if (remoting.refusing) {
       target(id).refuse(letter, Reason.STOPPED, "node " + remoting.post.node() + " is closing");
     } else {

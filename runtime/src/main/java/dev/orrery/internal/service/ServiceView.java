@@ -60,6 +60,11 @@ public record ServiceView(Cell<?> cell) {
             .noneMatch(task -> task.waitingFor() instanceof Caller || Waits.isInAwait(task));
   }
 
+  /** The lease of an entity or a singleton. */
+  public @Nullable LeaseGuard lease() {
+    return cell.setup.keeper().lease();
+  }
+
   public @Nullable Cell<?> parent() {
     return cell.parent();
   }

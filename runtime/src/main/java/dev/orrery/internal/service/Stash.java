@@ -4,6 +4,7 @@ import dev.orrery.Reason;
 import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.Letter;
+import dev.orrery.internal.message.Tracer;
 import java.util.ArrayDeque;
 import java.util.function.Consumer;
 
@@ -27,6 +28,9 @@ final class Stash {
                 .askedBy(Letter.asker(letter), letter.chain())
                 .traced(letter.trace())
             : new Envelope(message);
+    if (envelope instanceof Letter kept) {
+      cell.post().noteTrace(kept, Tracer::stashed);
+    }
     if (aside.size() < capacity) {
       aside.add(envelope);
     } else {

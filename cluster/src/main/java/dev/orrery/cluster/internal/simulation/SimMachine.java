@@ -5,7 +5,9 @@ import dev.orrery.internal.dispatch.SimulatedMachine;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.random.RandomGenerator;
 
@@ -23,11 +25,13 @@ public final class SimMachine implements SimulatedMachine {
   private final String name;
   private final double rate;
   private final List<Runnable> overdue = new ArrayList<>();
+  private final Set<Runnable> stages = new LinkedHashSet<>();
   private final long offsetNanos;
   private long suspendedNanos;
   private long suspendedUntilNanos;
   private long frozenUntilNanos;
   private boolean ended;
+  private boolean answeringTest;
 
   /** Its {@link #nanoTime} begins anywhere, and runs at this rate. */
   SimMachine(Simulation simulation, String name, double rate) {
@@ -55,9 +59,32 @@ public final class SimMachine implements SimulatedMachine {
     return time.random();
   }
 
+  /**
+   * The test may be waiting for a stage whose call has ended, so those that are about to complete
+   * still do when the process ends. Nothing that they send gets out.
+   */
   @Override
   public void startVirtual(String thread, Runnable task) {
-    schedule(task, 0);
+    if (!thread.endsWith("-stage")) {
+      schedule(task, 0);
+    } else if (scheduler.mayAct() && (!ended || answeringTest)) {
+      stages.add(task);
+      schedule(() -> completeStage(task), 0);
+    }
+  }
+
+  private void completeStage(Runnable task) {
+    stages.remove(task);
+    task.run();
+  }
+
+  /** Lets an action on an ended process complete the stages of the test's calls. */
+  void answerTest(Runnable action) {
+    answeringTest = true;
+    action.run();
+    answeringTest = false;
+    stages.forEach(task -> time.at(time.nowNanos(), task));
+    stages.clear();
   }
 
   @Override
@@ -67,14 +94,9 @@ public final class SimMachine implements SimulatedMachine {
 
   @Override
   public void schedule(Runnable task, long delayNanos) {
-    if (!scheduler.mayAct()) {
-      return;
-    }
-    if (!ended) {
+    if (scheduler.mayAct() && !ended) {
       long atNanos = time.in((long) Math.ceil(delayNanos / rate)) + lateness();
       time.at(atNanos, () -> runUnlessHeld(task));
-    } else if (simulation.isAnsweringTest()) {
-      time.at(time.nowNanos(), task);
     }
   }
 

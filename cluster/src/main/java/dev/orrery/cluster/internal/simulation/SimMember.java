@@ -154,6 +154,10 @@ public final class SimMember implements TestMember {
     return crashedAtNanos != Long.MAX_VALUE;
   }
 
+  String howItEnded() {
+    return "member " + id + (hasCrashed() ? " has crashed" : " has left");
+  }
+
   public boolean hasJoined() {
     return cluster != null;
   }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A cluster of production members, and the ways in which a test moves its time. */
 public final class Simulation implements AutoCloseable {
-  /** How long a wait may last beyond the end of the chaos. */
+  /** How long a wait may last beyond the end of the chaos, and the test's own timeouts. */
   public static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
 
   private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
@@ -41,6 +41,7 @@ public final class Simulation implements AutoCloseable {
   private final SimArbiter arbiter;
   private final Chaos chaos;
   private final Ledger ledger;
+  private final Tenures tenures;
   private final Clock clock;
   private final List<SimMember> members = new ArrayList<>();
   private final List<SimMember> processes = new ArrayList<>();
@@ -64,7 +65,8 @@ public final class Simulation implements AutoCloseable {
     database = new SimDatabase(time, trace, this::broken);
     arbiter = new SimArbiter(time, trace);
     chaos = new Chaos(this);
-    ledger = new Ledger(time, trace, scheduler, this::broken);
+    ledger = new Ledger(this::broken);
+    tenures = new Tenures(this::broken);
     clock = ((InstantSource) () -> START.plusNanos(time.nowNanos())).withZone(ZoneOffset.UTC);
     Seeds.began(this);
   }
@@ -205,7 +207,8 @@ public final class Simulation implements AutoCloseable {
 
   /** When a wait that begins now is given up. */
   public long waitLimitNanos() {
-    return Math.max(time.nowNanos(), chaos.untilNanos()) + LONGEST_WAIT.toNanos();
+    long lastDueNanos = Math.max(time.in(ledger.nanosLeftOfTest()), chaos.untilNanos());
+    return lastDueNanos + LONGEST_WAIT.toNanos();
   }
 
   /** The failure of a wait that has been given up. */
@@ -213,7 +216,7 @@ public final class Simulation implements AutoCloseable {
     long seconds = Duration.ofNanos(time.nowNanos() - sinceNanos).toSeconds();
     return Story.failure(
         this,
-        "The test has waited %d s of the cluster's time for %s, and gives up.%s"
+        "The test has waited %d s of the cluster's time for %s, and gives up. If that takes longer, advance first.%s"
             .formatted(seconds, what, Words.section("Waiting", Story.waits(this))),
         null);
   }
@@ -253,7 +256,7 @@ public final class Simulation implements AutoCloseable {
         heal();
         living().forEach(SimMember::leave);
         awaitUntil("the members to leave", fabrics::isEmpty);
-        ledger.balance(processes);
+        ledger.balance();
         throwIfFailed();
       }
     } finally {
@@ -276,7 +279,7 @@ public final class Simulation implements AutoCloseable {
   }
 
   void observe(SimMember member, LocalNode node) {
-    ledger.observe(member, node);
+    node.parts().post.traceWith(new Witness(member, scheduler, trace, ledger, tenures, null));
     node.onDeadLetter(deadLetters::add);
   }
 
@@ -292,11 +295,7 @@ public final class Simulation implements AutoCloseable {
   void ended(SimMember member) {
     fabrics.remove(member.fabric());
     database.disconnect(member.machine());
-    ledger.ended(member);
-  }
-
-  boolean isAnsweringTest() {
-    return ledger.isAnsweringTest();
+    member.machine().answerTest(() -> ledger.failCallsOfTest(member));
   }
 
   /** The latest process at that index, which may have ended. */

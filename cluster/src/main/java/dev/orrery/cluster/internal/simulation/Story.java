@@ -54,7 +54,7 @@ final class Story extends RuntimeException {
     List<String> waits = new ArrayList<>();
     for (SimMember member : simulation.members()) {
       if (!member.isAlive()) {
-        waits.add(member + (member.hasCrashed() ? " has crashed" : " has left"));
+        waits.add(member.howItEnded());
       } else if (member.machine().isFrozen()) {
         waits.add(member + " is frozen");
       } else if (!member.started().isDone()) {
@@ -74,7 +74,7 @@ final class Story extends RuntimeException {
         waits.add("on " + machine + ", " + wait);
       }
     }
-    waits.addAll(simulation.ledger().waits(MOST_WAITS));
+    simulation.ledger().waits().limit(MOST_WAITS).forEach(waits::add);
     if (waits.isEmpty()) {
       waits.add(
           "no service, call or message: nothing in the cluster will end this. If a thread of your"

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.orrery.DeadLetter;
 import dev.orrery.Reply;
+import dev.orrery.internal.address.Address;
+import dev.orrery.internal.dispatch.Job;
 import dev.orrery.internal.registry.Resident;
 import java.lang.reflect.Array;
 import java.lang.reflect.RecordComponent;
@@ -30,6 +32,8 @@ final class Words {
     String text =
         switch (value) {
           case Resident<?> service -> service.label();
+          case Job job -> job.label();
+          case Address address -> address.toString();
           case DeadLetter letter ->
               letter.message().map(message -> of(message) + ": ").orElse("") + letter;
           default -> of(value, 0);

@@ -10,12 +10,17 @@ import dev.orrery.Dispatcher;
 import dev.orrery.Handle;
 import dev.orrery.Key;
 import dev.orrery.Node;
+import dev.orrery.Reason;
+import dev.orrery.Registration;
 import dev.orrery.Reply;
 import dev.orrery.Spec;
 import dev.orrery.cluster.SharedCluster;
 import dev.orrery.cluster.TestCluster;
 import dev.orrery.cluster.Tracing;
+import dev.orrery.internal.address.Address;
 import dev.orrery.internal.mailbox.Envelope;
+import dev.orrery.internal.message.AddressedTarget;
+import dev.orrery.internal.message.Post;
 import dev.orrery.internal.node.LocalNode;
 import dev.orrery.testkit.TestNode;
 import io.opentelemetry.api.baggage.Baggage;
@@ -27,6 +32,8 @@ import io.opentelemetry.sdk.testing.junit5.OpenTelemetryExtension;
 import io.opentelemetry.sdk.trace.data.SpanData;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -125,11 +132,28 @@ class TracingTest {
   void whenOffOrOutsideASpanAMessageStaysOnThePlainPath() {
     try (Node node = Node.start()) {
       var post = ((LocalNode) node).parts().post;
-      assertThat(traced.wrapSupplier(() -> post.envelope("m")).get())
+      assertThat(traced.wrapSupplier(() -> envelopeOn(post)).get())
           .isExactlyInstanceOf(Envelope.class);
       Tracing.enable(node, OTEL.getOpenTelemetry());
-      assertThat(post.envelope("m")).isExactlyInstanceOf(Envelope.class);
+      assertThat(envelopeOn(post)).isExactlyInstanceOf(Envelope.class);
     }
+  }
+
+  /** What a tell from this thread delivers. */
+  private static Envelope envelopeOn(Post post) {
+    AtomicReference<Envelope> delivered = new AtomicReference<>();
+    new AddressedTarget<>(post, new Address.Name("catcher"), String.class) {
+      @Override
+      public void deliver(Envelope envelope) {
+        delivered.set(envelope);
+      }
+
+      @Override
+      public Registration watch(Consumer<Reason> watcher) {
+        return () -> {};
+      }
+    }.tell("m");
+    return delivered.get();
   }
 
   private static SpanData spanOn(String node) {
