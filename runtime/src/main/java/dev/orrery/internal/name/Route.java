@@ -333,7 +333,7 @@ final class Route {
       String detail =
           "nobody held it within %d ms; see orrery.node.names.wait"
               .formatted(post.settings().nameWait().toMillis());
-      post.callback(() -> giveUp(this, post.timers().now(), Reason.NO_HOLDER, detail));
+      post.errand(() -> giveUp(this, post.timers().now(), Reason.NO_HOLDER, detail));
     }
 
     @Override

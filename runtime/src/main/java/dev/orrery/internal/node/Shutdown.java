@@ -144,7 +144,10 @@ final class Shutdown {
     List<Thread> threads = engine.stop();
     awaitUntil(
         GRACE,
-        () -> parts.post.deadLetters().isIdle() && threads.stream().noneMatch(Thread::isAlive));
+        () ->
+            !parts.post.hasErrands()
+                && parts.post.deadLetters().isIdle()
+                && threads.stream().noneMatch(Thread::isAlive));
   }
 
   /**

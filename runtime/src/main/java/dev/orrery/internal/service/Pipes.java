@@ -48,7 +48,7 @@ final class Pipes {
     @Override
     void dropped() {
       cell.post()
-          .callback(
+          .errand(
               () -> {
                 Object lost = unpack((value, error) -> error == null ? value : error);
                 if (lost != null) {
