@@ -32,7 +32,8 @@ public enum Workload {
   TAKE_OVER_FREEZE(Peers.PEKKO, "the same after SIGSTOP"),
   HAND_OVER(Peers.NONE, "the longest that a call waits while a node joins, and while one leaves"),
   MAJORITY_LOST(Peers.NONE, "from kill -9 of two of three until 300 entities answer"),
-  SCALE(Peers.NONE, "time and heap at ten times the services, timers, names and backlog");
+  OVERLOAD(Peers.NONE, "an idle service among busy ones, and a service at ten times its rate"),
+  SCALE(Peers.NONE, "time and heap at ten times the services, timers, names, backlog and more");
 
   private enum Peers {
     NONE,

@@ -56,6 +56,7 @@ public final class OrrerySide implements Side {
       case TEST_CLUSTER -> Simulated.measure(meter);
       case COLD_START, TAKE_OVER_KILL, TAKE_OVER_FREEZE, HAND_OVER, MAJORITY_LOST ->
           OrreryShards.measure(workload, meter);
+      case OVERLOAD -> Overload.measure(meter);
       case SCALE -> Scale.measure(meter);
     }
   }

@@ -1,9 +1,11 @@
 package dev.orrery.benchmarks.orrery;
 
 import dev.orrery.Dispatcher;
+import dev.orrery.Group;
 import dev.orrery.Handle;
 import dev.orrery.Key;
 import dev.orrery.Node;
+import dev.orrery.Service;
 import dev.orrery.Spec;
 import dev.orrery.benchmarks.load.Counting;
 import dev.orrery.benchmarks.load.Timing;
@@ -36,6 +38,8 @@ final class Scale {
     compare(meter, "timers", Scale::timers);
     compare(meter, "names", Scale::names);
     compare(meter, "backlog", Scale::backlog);
+    compare(meter, "group", Scale::group);
+    compare(meter, "watched children", Scale::watchedChildren);
   }
 
   private static void compare(Meter meter, String what, Load load) throws Exception {
@@ -81,6 +85,33 @@ final class Scale {
       node.spawn(Sleeper.SPEC.named(key));
       node.lookup(key).tell(answered);
     }
+    Check.await(answered);
+    return node::close;
+  }
+
+  /** A group that gains a member between any two messages. */
+  private static Teardown group(Node node, int count) throws Exception {
+    var answered = new CountDownLatch(count);
+    Group<CountDownLatch> group = node.group(Key.of("group", CountDownLatch.class));
+    for (int i = 0; i < count; i++) {
+      group.join(node.spawn(Sleeper.SPEC));
+      group.tell(answered);
+    }
+    Check.await(answered);
+    return node::close;
+  }
+
+  private static Teardown watchedChildren(Node node, int count) throws Exception {
+    var answered = new CountDownLatch(count);
+    Service<Integer> parent =
+        (context, children) -> {
+          for (int i = 0; i < children; i++) {
+            Handle<CountDownLatch> child = context.spawn(Sleeper.SPEC);
+            context.watch(child, gone -> 0);
+            child.tell(answered);
+          }
+        };
+    node.spawn(Integer.class, () -> parent).tell(count);
     Check.await(answered);
     return node::close;
   }
