@@ -1,36 +1,46 @@
-"use strict";
+// Figures, times and names as text. Counts are exact, and a time has its date and zone.
 
-// Names and details come from applications, so they enter the page only as text nodes.
+const whole = new Intl.NumberFormat("en");
+const small = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 });
+// Swedish writes a date as ISO 8601 does.
+const dateAndTime = new Intl.DateTimeFormat("sv-SE", { dateStyle: "short", timeStyle: "medium" });
+const zone = new Intl.DateTimeFormat("en-GB", { timeZoneName: "short" });
 
-const COLORS = ["#5aa9f0", "#e0b057", "#63c98f", "#c792ea", "#f28fad", "#56d4d4", "#f0935a", "#b5cc5a"];
-const colorByNode = new Map();
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+export const UNKNOWN = "–";
 
-const byId = (id) => document.getElementById(id);
-const count = (number) => compact.format(Math.round(number));
-const sum = (items, figure) => items.reduce((total, item) => total + (figure(item) ?? 0), 0);
+export const count = (number) => (number == null ? UNKNOWN : whole.format(Math.round(number)));
+export const rate = (number) => (number > 0 && number < 10 ? small.format(number) : count(number));
+export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const percent = (share) => `${rate(share * 100)}%`;
+
+export function duration(millis) {
+  if (millis == null) return UNKNOWN;
+  return millis > 0 && millis < 1000 ? `${rate(millis)} ms` : `${whole.format(Math.round(millis / 100) / 10)} s`;
+}
+
+export function moment(time) {
+  const date = new Date(time);
+  return `${dateAndTime.format(date)} ${zone.formatToParts(date).find((part) => part.type === "timeZoneName").value}`;
+}
 
 /** A class's name without its package. */
-const brief = (type) => type.slice(type.lastIndexOf(".") + 1).replaceAll("$", ".");
+export const brief = (type) => type.slice(type.lastIndexOf(".") + 1).replaceAll("$", ".");
 
-function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...children);
-  return made;
-}
+/** TAKEN_OVER as "Taken over". */
+export const words = (constant) => constant[0].toUpperCase() + constant.slice(1).toLowerCase().replaceAll("_", " ");
 
-/** Gives an element a node's color, which that node keeps while the page is open. */
-function tinted(target, node) {
-  if (!colorByNode.has(node)) {
-    colorByNode.set(node, COLORS[colorByNode.size % COLORS.length]);
+/** 0, 1, 2, 7 as "0–2, 7". */
+export function ranges(numbers) {
+  const runs = [];
+  for (const number of numbers) {
+    if (runs.at(-1)?.[1] === number - 1) runs.at(-1)[1] = number;
+    else runs.push([number, number]);
   }
-  target.style.setProperty("--node", colorByNode.get(node));
-  return target;
+  return runs.map(([first, last]) => (first === last ? first : `${first}–${last}`)).join(", ");
 }
 
-function titled(target, title) {
-  target.title = title;
-  return target;
+/** It depends on the name alone, so every console agrees. Names that end in 0, 1, 2 lie far apart. */
+export function hue(node) {
+  const hash = [...node].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 1_000_003, 0);
+  return Math.round(hash * 137.508 + 200) % 360;
 }
-

@@ -1,84 +1,55 @@
 // The picture: nodes on a ring, and an arc for each direction of each link.
 
-const RING = { x: 215, y: 160 };
-const MAX_NODES_WITH_LINK_RATES = 5;
+import { tags } from "./dom.js";
+import { tint } from "./parts.js";
 
-function shape(tag, className, ...children) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  made.setAttribute("class", className);
-  made.append(...children);
-  return made;
-}
+const { circle, ellipse, g, path, svg, text } = tags;
 
-function placed(target, attributes) {
-  Object.entries(attributes).forEach(([name, value]) => target.setAttribute(name, value));
-  return target;
-}
+const RING = { x: 140, y: 84 };
+const MAX_NAME = 13;
+const MAX_NAMED = 8;
+
+/** Pods of one Deployment differ in their last letters. */
+const shorten = (name) => (name.length > MAX_NAME ? `${name.slice(0, 5)}…${name.slice(6 - MAX_NAME)}` : name);
 
 function position(index, total) {
   const angle = (2 * Math.PI * index) / total + (total === 2 ? Math.PI : -Math.PI / 2);
   return total === 1 ? { x: 0, y: 0 } : { x: RING.x * Math.cos(angle), y: RING.y * Math.sin(angle) };
 }
 
-function planet(node, at, radius) {
-  const figures = node.error
-    ? "no answer"
-    : `${count(node.services)} services · ${node.stuck ? `${node.stuck} stuck` : `backlog ${count(node.backlog)}`}`;
-  const state = node.status === "leaving" ? " (leaving)" : node.notReady ? " (unready)" : "";
-  const name = node.name.length > 22 ? `${node.name.slice(0, 21)}…` : node.name;
-  const top = at.y < -1 ? -radius - 32 : radius + 27;
-  const group = shape(
-    "g",
-    `planet ${state || node.error ? "unready" : ""} ${node.error || node.stuck ? "troubled" : ""}`,
-    shape("title", "", [node.name, node.address, ...node.roles, node.notReady ?? ""].join("\n").trim()),
-    placed(shape("circle", "halo"), { r: radius + 8 }),
-    placed(shape("circle", "body"), { r: radius }),
-    placed(shape("text", "rate", node.error ? "?" : count(node.rate)), { y: 5 }),
-    placed(shape("text", "name", name + state), { y: top }),
-    placed(shape("text", "figures", figures), { y: top + 18 }),
+function planet(node, at, radius, named) {
+  const state = node.error || node.stuck ? "troubled" : node.notReady ? "unready" : "";
+  return g(
+    { key: node.name, class: `planet ${state}`, style: tint(node.name), transform: `translate(${at.x} ${at.y})` },
+    circle({ class: "halo", r: radius * 1.5 }),
+    circle({ class: "body", r: radius }),
+    named && text({ y: at.y < -1 ? -radius - 13 : radius + 23 }, shorten(node.name)),
   );
-  return placed(tinted(group, node.name), { transform: `translate(${at.x} ${at.y})` });
 }
 
-function arc(sender, link, from, to, labelled) {
+function arc(sender, link, from, to) {
   // Each arc bends to its own left, so the two directions lie apart.
-  const length = Math.hypot(to.x - from.x, to.y - from.y);
-  const aside = (distance) => ({
-    x: (from.x + to.x) / 2 + ((to.y - from.y) / length) * distance,
-    y: (from.y + to.y) / 2 - ((to.x - from.x) / length) * distance,
-  });
-  const bend = aside(26);
-  const d = `M${from.x} ${from.y} Q${bend.x} ${bend.y} ${to.x} ${to.y}`;
-  const group = shape(
-    "g",
-    `link ${link.state === "up" ? "" : "down"}`,
-    shape("title", "", `${sender} to ${link.member}: ${link.state}, ${count(link.rate)} messages/s, ${count(link.byteRate)} bytes/s`),
-    placed(shape("path", "track"), { d }),
+  const bend = 16 / Math.hypot(to.x - from.x, to.y - from.y);
+  const via = [(from.x + to.x) / 2 + (to.y - from.y) * bend, (from.y + to.y) / 2 - (to.x - from.x) * bend];
+  const d = `M${from.x} ${from.y} Q${via.join(" ")} ${to.x} ${to.y}`;
+  return g(
+    { key: `${sender} ${link.member}`, class: `link ${link.state === "up" ? "" : "down"}`, style: tint(sender) },
+    path({ class: "track", d }),
+    link.rate >= 0.5 && path({ class: "dots", d, "stroke-width": 2 + Math.log10(1 + link.rate) }),
   );
-  if (link.rate >= 0.5) {
-    const dots = placed(shape("path", "dots"), { d, "stroke-width": 2.5 + Math.log10(1 + link.rate) });
-    // Keeps the dots in step with those that the last picture had.
-    dots.style.animationDelay = `-${Math.round(performance.now())}ms`;
-    group.append(dots);
-    if (labelled) {
-      const { x, y } = aside(38);
-      group.append(placed(shape("text", "flow", count(link.rate)), { x, y: y + 4 }));
-    }
-  }
-  return tinted(group, sender);
 }
 
-function drawOrbit(nodes) {
+export function orbit(nodes) {
   const places = new Map(nodes.map((node, index) => [node.name, position(index, nodes.length)]));
-  const radius = Math.min(34, 340 / nodes.length);
-  const labelled = nodes.length <= MAX_NODES_WITH_LINK_RATES;
-  byId("planets").replaceChildren(...nodes.map((node) => planet(node, places.get(node.name), radius)));
-  byId("links").replaceChildren(
-    ...nodes.flatMap((node) =>
+  const radius = Math.min(14, 210 / nodes.length);
+  return svg(
+    { id: "orbit", viewBox: "-200 -130 400 260", role: "img", "aria-label": "The nodes of the table, and their links" },
+    ellipse({ class: "ring", rx: RING.x, ry: RING.y }),
+    nodes.flatMap((node) =>
       node.links
         .filter((link) => places.has(link.member) && link.member !== node.name)
-        .map((link) => arc(node.name, link, places.get(node.name), places.get(link.member), labelled)),
+        .map((link) => arc(node.name, link, places.get(node.name), places.get(link.member))),
     ),
+    nodes.map((node) => planet(node, places.get(node.name), radius, nodes.length <= MAX_NAMED)),
   );
 }
-

@@ -21,4 +21,7 @@ public interface Job {
 
   /** The monitor found this job running, and charges it this much time. */
   default void charge(int millis) {}
+
+  /** The monitor has just found this job stuck. */
+  default void foundStuck() {}
 }

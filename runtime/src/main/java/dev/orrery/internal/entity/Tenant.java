@@ -374,6 +374,11 @@ final class Tenant<M> extends Timer implements Keeper, Job {
   }
 
   @Override
+  public @Nullable String entityType() {
+    return shard.type.isSingleton() ? null : shard.type.name();
+  }
+
+  @Override
   public String label() {
     return name();
   }

@@ -48,6 +48,9 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
   private volatile boolean timerStarted;
   private volatile @Nullable Export export;
 
+  /** Set before the request is delivered, if this call is one of those that are timed. */
+  @Nullable Runnable timing;
+
   Call(Target<?> target, boolean wantsAnswer, long timeoutNanos) {
     this.timeoutNanos = timeoutNanos;
     this.target = target;
@@ -211,6 +214,9 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
     if (wantsAnswer) {
       CallCounts counts = post().callCounts();
       (result instanceof Failure ? counts.failed : counts.answered).increment();
+      if (timing != null) {
+        timing.run();
+      }
     }
     runListener();
     return true;

@@ -95,6 +95,10 @@ final class Calls {
       Target<M> target, Function<Reply<R>, ? extends M> request, Call<R> call) {
     Letter letter = new Letter(requireNonNull(request.apply(call), "The request returned null"));
     target.post().callCounts().started.increment();
+    Observer observer = target.post().observer();
+    if (observer != null) {
+      call.timing = observer.calling(target);
+    }
     return letter;
   }
 

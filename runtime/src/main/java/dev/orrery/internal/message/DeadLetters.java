@@ -97,9 +97,17 @@ public final class DeadLetters {
     Supplier<Optional<Object>> content =
         letter.isEncoded() ? decoding(letter, recipient) : () -> Optional.of(message);
     String to = recipient.toString();
+    String label = recipient instanceof Target<?> target ? target.labelFor(letter.key()) : to;
     record(
         new Undelivered(
-            content, type, to, why.reason(), why.mayHaveArrived(), why.detail(), clock.instant()),
+            content,
+            type,
+            to,
+            label,
+            why.reason(),
+            why.mayHaveArrived(),
+            why.detail(),
+            clock.instant()),
         letter.trace(),
         listeners.isEmpty() ? 0 : Weight.of(envelope));
     Caller caller = letter.caller();
@@ -112,7 +120,14 @@ public final class DeadLetters {
   public void reportUnread(String recipient, Reason reason, String detail) {
     record(
         new Undelivered(
-            Optional::empty, REMOTE_TYPE, recipient, reason, false, detail, clock.instant()),
+            Optional::empty,
+            REMOTE_TYPE,
+            recipient,
+            recipient,
+            reason,
+            false,
+            detail,
+            clock.instant()),
         null,
         0);
   }

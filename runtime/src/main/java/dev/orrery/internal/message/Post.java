@@ -31,6 +31,7 @@ public final class Post {
   private final CallCounts callCounts = new CallCounts();
   private final AtomicInteger errands = new AtomicInteger();
   private volatile @Nullable Tracer tracer;
+  private volatile @Nullable Observer observer;
 
   public Post(
       NodeId node,
@@ -178,6 +179,15 @@ public final class Post {
     if (active != null && trace != null) {
       event.accept(active, trace);
     }
+  }
+
+  /** There is none until the node opens an admin port. */
+  public @Nullable Observer observer() {
+    return observer;
+  }
+
+  public void observeWith(Observer newObserver) {
+    observer = newObserver;
   }
 
   /** Has every later message carry its sender's trace. */

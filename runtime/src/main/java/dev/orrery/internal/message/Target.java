@@ -10,6 +10,7 @@ import dev.orrery.internal.mailbox.Envelope;
 import java.time.Duration;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every handle is a target. All four ways of sending end in {@link #deliver}, which is why they
@@ -44,6 +45,16 @@ public interface Target<M> extends Handle<M>, Destination {
 
   default void refuse(Envelope envelope, Failure why) {
     post().deadLetters().report(envelope, this, why);
+  }
+
+  /** For people: its address, with its name or type if that is known. */
+  default String label() {
+    return toString();
+  }
+
+  /** As {@link #label}, for where a letter with that key was going. */
+  default String labelFor(@Nullable String key) {
+    return label();
   }
 
   /** What to add to the error of a call that timed out. */

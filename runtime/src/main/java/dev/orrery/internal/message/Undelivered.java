@@ -11,11 +11,13 @@ import java.util.function.Supplier;
  *
  * @param content gives the message; decoding one is left to the listener who asks for it
  * @param type names the message without running its code
+ * @param target the recipient with its name, or its type and id
  */
 public record Undelivered(
     Supplier<Optional<Object>> content,
     String type,
     String recipient,
+    String target,
     Reason reason,
     boolean mayHaveArrived,
     String detail,
@@ -27,12 +29,13 @@ public record Undelivered(
   }
 
   Undelivered withoutMessage() {
-    return new Undelivered(Optional::empty, type, recipient, reason, mayHaveArrived, detail, time);
+    return new Undelivered(
+        Optional::empty, type, recipient, target, reason, mayHaveArrived, detail, time);
   }
 
   @Override
   public String toString() {
     String doubt = mayHaveArrived ? ", may have arrived" : "";
-    return type + " for " + recipient + " (" + reason + doubt + "): " + detail;
+    return type + " for " + target + " (" + reason + doubt + "): " + detail;
   }
 }

@@ -78,6 +78,9 @@ final class Samples {
         last != null && last.job == job && last.turn == count && last.progress == progress;
     Sighting sighting =
         new Sighting(job, count, progress, last != null && same ? last.samples + 1 : 0);
+    if (sighting.samples == stuckSamples) {
+      job.foundStuck();
+    }
     Thread thread = turn.thread();
     String more = sighting.samples == stuckSamples ? logLimit.admit(Samples.class) : null;
     if (more != null && thread != null) {

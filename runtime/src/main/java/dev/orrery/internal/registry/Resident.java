@@ -6,7 +6,7 @@ import java.util.concurrent.CompletionStage;
 
 /** A target with a backlog of its own, which the node drains and stops. For any thread. */
 public interface Resident<M> extends Target<M> {
-  /** Its name or type, and its address, for people. */
+  @Override
   String label();
 
   int backlog();

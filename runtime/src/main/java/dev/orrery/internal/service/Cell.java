@@ -12,6 +12,7 @@ import dev.orrery.internal.message.Caller;
 import dev.orrery.internal.message.Chain;
 import dev.orrery.internal.message.Failure;
 import dev.orrery.internal.message.Letter;
+import dev.orrery.internal.message.Observer;
 import dev.orrery.internal.message.Post;
 import dev.orrery.internal.message.Senders;
 import dev.orrery.internal.message.Target;
@@ -270,6 +271,7 @@ public final class Cell<M> extends Lifecycle<M> implements Resident<M>, Chain.Li
 
   @Override
   void depart() {
+    int taken = taken();
     Keeper keeper = setup.keeper();
     setup.spawner().releaseName(this);
     Extras own = instance.forget();
@@ -284,6 +286,10 @@ public final class Cell<M> extends Lifecycle<M> implements Resident<M>, Chain.Li
       passOn(left == null ? new ArrayDeque<>(0) : left, keeper);
     }
     page.remove(indexInPage);
+    Observer observer = post().observer();
+    if (observer != null) {
+      observer.stopped(this, taken);
+    }
     mark(ENDED);
     Watchers told = watchers;
     if (told != null) {
@@ -358,6 +364,18 @@ public final class Cell<M> extends Lifecycle<M> implements Resident<M>, Chain.Li
   @Override
   public void charge(int millis) {
     busyMillis = (int) Math.min(Integer.MAX_VALUE, (long) busyMillis + millis);
+    Observer observer = post().observer();
+    if (observer != null) {
+      observer.running(this, doing(), millis);
+    }
+  }
+
+  @Override
+  public void foundStuck() {
+    Observer observer = post().observer();
+    if (observer != null) {
+      observer.stuck(this, doing());
+    }
   }
 
   int busyMillis() {

@@ -15,6 +15,11 @@ public interface Keeper {
   /** What logs and the console call the service. For any thread. */
   @Nullable String name();
 
+  /** The type of entity that the service is, if it is one. For any thread. */
+  default @Nullable String entityType() {
+    return null;
+  }
+
   /** The lease that the service and its children run under, if any. */
   default @Nullable LeaseGuard lease() {
     return null;

@@ -17,6 +17,10 @@ public record ServiceView(Cell<?> cell) {
     return cell.instance.type();
   }
 
+  public @Nullable String entityType() {
+    return cell.setup.keeper().entityType();
+  }
+
   public String state() {
     if (!cell.isEnding() && cell.setup.leaseState() == Lease.State.SUSPENDED) {
       return "suspended";

@@ -5,6 +5,7 @@ import dev.orrery.Reason;
 import dev.orrery.internal.dispatch.UserCode;
 import dev.orrery.internal.limit.LogLimit;
 import dev.orrery.internal.message.Failure;
+import dev.orrery.internal.message.Observer;
 import dev.orrery.internal.spec.Policy;
 import dev.orrery.internal.spec.Policy.Action;
 import dev.orrery.internal.timer.Timer;
@@ -44,13 +45,14 @@ final class Supervisor {
 
   /** Says what follows a failure in a handler, or else in a task: never {@code ESCALATE}. */
   Action failed(Throwable thrown, @Nullable Object message) {
-    String what =
-        message != null ? "failed on " + message.getClass().getName() : "failed in a task";
+    String doing = message != null ? message.getClass().getName() : "a task";
+    String what = (message != null ? "failed on " : "failed in ") + doing;
     if (policy().select(thrown).action() == Action.RESUME) {
       log(Level.ERROR, "resumes", what + ", and resumes", thrown);
+      observe(doing, what + ", and resumes", thrown, false);
       return Action.RESUME;
     }
-    return decide(what, thrown);
+    return decide(doing, what, thrown);
   }
 
   /** As {@link #failed}; {@code RESUME} has the same instance try its recovery again. */
@@ -68,7 +70,7 @@ final class Supervisor {
       return Action.RESUME;
     }
     failedToRecover = !cell.instance.isRecovered();
-    Action action = decide("failed to start", thrown);
+    Action action = decide("onStart or onStop", "failed to start", thrown);
     if (backOff != null && action == Action.RESTART) {
       held.startFailed(new Failure(Reason.FAILED, false, detail, thrown), backOff.until);
     }
@@ -119,7 +121,7 @@ final class Supervisor {
     outageAttempts = 0;
   }
 
-  private Action decide(String what, Throwable thrown) {
+  private Action decide(String doing, String what, Throwable thrown) {
     failure = thrown;
     cancelBackOff();
     Policy.Rule rule = policy().ruleFor(thrown);
@@ -136,6 +138,7 @@ final class Supervisor {
         boolean brief = cell.instance.isOutage(thrown);
         String cause = brief ? ": " + UserCode.describe(thrown) : "";
         log(Level.ERROR, brief ? "outage" : "restarts", line + cause, brief ? null : thrown);
+        observe(doing, what, thrown, true);
         return Action.RESTART;
       }
       outcome = "stops, having restarted " + earlier + " times (see Supervision.limit)";
@@ -144,7 +147,15 @@ final class Supervisor {
       outcome = "stops, failing its parent";
     }
     log(Level.ERROR, "stops", what + ", and " + outcome, thrown);
+    observe(doing, what + ", and " + outcome, thrown, false);
     return Action.STOP;
+  }
+
+  private void observe(String doing, String what, Throwable thrown, boolean restarts) {
+    Observer observer = cell.post().observer();
+    if (observer != null) {
+      observer.failed(cell, doing, what + ": " + UserCode.describe(thrown), restarts);
+    }
   }
 
   /** Counts a restart under a rule, and returns how many came before it in the rule's window. */

@@ -71,6 +71,7 @@ public final class AdminServer implements AdminPort {
       HttpServer server =
           vertx
               .createHttpServer(options())
+              .connectionHandler(new OpenConnections()::add)
               .requestHandler(routes.router(vertx))
               .listen(bind.getPort(), host.getHostAddress())
               .toCompletionStage()

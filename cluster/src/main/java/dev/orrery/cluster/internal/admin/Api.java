@@ -1,153 +1,151 @@
 package dev.orrery.cluster.internal.admin;
 
-import dev.orrery.cluster.Member;
 import dev.orrery.cluster.internal.node.ClusterNode;
+import dev.orrery.cluster.internal.sampling.Sampler;
+import dev.orrery.internal.limit.LogLimit;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.Json;
-import io.vertx.core.json.JsonObject;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Answers a question, here or by asking the member that it is about. Its methods block. */
+/** Answers a question: here, by asking the member that it is about, or by asking them all. */
 final class Api {
   private static final Logger LOG = LoggerFactory.getLogger(Api.class);
-  private static final Duration MEMBER_TIMEOUT = Duration.ofSeconds(4);
 
   /** Some questions walk through every service, so a flood of them must not take the cores. */
-  private static final int MAX_AT_ONCE = 16;
+  private final RequestThreads forClients = new RequestThreads("orrery-admin", 16, 16);
 
-  private final Semaphore slots = new Semaphore(MAX_AT_ONCE);
-  private final ClusterNode cluster;
+  /** Its own, so that two nodes that ask each other cannot both run out of threads. */
+  private final RequestThreads forMembers = new RequestThreads("orrery-inquiry", 4, 64);
+
+  private final LogLimit logLimit;
+  private final Members members;
   private final ServiceReports services;
+  private final DeadLetterReports deadLetters;
+  private final PlacementReports placement;
   private final NodeReports node;
+  private final TypeReports types;
+  private final History history;
+  private final Search search;
+  private final Diagnosis diagnosis;
 
-  Api(ClusterNode cluster, Census.Latest census) {
-    this.cluster = cluster;
-    this.services = new ServiceReports(cluster.node());
-    this.node = new NodeReports(cluster, census, services);
+  Api(ClusterNode cluster, Sampler sampler) {
+    this.logLimit = cluster.node().logLimit();
+    this.members = new Members(cluster, this::here);
+    this.services = new ServiceReports(cluster.node(), cluster.events());
+    this.deadLetters = new DeadLetterReports(cluster.node());
+    this.placement = new PlacementReports(cluster, members);
+    this.node = new NodeReports(cluster, sampler, services, deadLetters, placement);
+    this.types = new TypeReports(sampler);
+    this.history = new History(cluster.events(), members.self());
+    this.search = new Search(cluster.node(), services, placement, members);
+    this.diagnosis = new Diagnosis(cluster, node, placement, members);
   }
 
-  /** Without a member, the question is about this node, or the one that has the named service. */
-  Answer answer(Question question, Optional<String> member) {
-    if (member.isPresent()) {
-      return names().contains(member.get())
-          ? ask(member.get(), question).join()
-          : Answer.error(404, "No member is named " + member.get() + "; there are " + names());
+  /**
+   * Without a member, the question is about this node, the one that has the named service, or all.
+   *
+   * @throws Refusal if too many are being answered
+   */
+  CompletableFuture<Answer> answer(Question question, Optional<String> member) {
+    return forClients.run(() -> guarded(question, () -> route(question, member)));
+  }
+
+  /** Answers another member. It does not block. */
+  CompletableFuture<byte[]> respond(byte[] bytes) {
+    try {
+      return forMembers.run(() -> read(bytes).toBytes());
+    } catch (Refusal refusal) {
+      return CompletableFuture.completedFuture(Answer.of(refusal).toBytes());
+    } catch (OutOfMemoryError noThread) {
+      // That must not end the link.
+      return CompletableFuture.failedFuture(noThread);
     }
+  }
+
+  private Answer read(byte[] question) {
+    try {
+      return here(Json.decodeValue(Buffer.buffer(question), Question.class));
+    } catch (RuntimeException e) {
+      return Answer.error(501, "Node " + members.self() + " does not know that question");
+    }
+  }
+
+  private Answer route(Question question, Optional<String> member) {
+    List<String> all = members.names();
+    if (member.isPresent() && !all.contains(member.get())) {
+      throw new Refusal(404, "No member is named " + member.get() + "; there are " + all);
+    }
+    List<String> asked = member.map(List::of).orElse(all);
+    return switch (question.topic()) {
+      case SEARCH -> Answer.of(search.across(asked, question));
+      case HISTORY -> Answer.of(History.merge(members.survey(asked, question), question));
+      case TYPES -> Answer.of(TypeTotals.merge(members.survey(asked, question), question));
+      case DEAD_LETTER_GROUPS ->
+          Answer.of(
+              DeadLetterGroups.of(
+                  members.survey(asked, Question.of(Topic.DEAD_LETTERS)), question));
+      default -> member.map(name -> members.ask(name, question)).orElseGet(() -> find(question));
+    };
+  }
+
+  /** A member that did not answer may have the service, so its failure beats "not found". */
+  private Answer find(Question question) {
     Answer answer = here(question);
-    if (answer.status() == 404 && question.text("name").isPresent()) {
-      return search(question).orElse(answer);
+    if (answer.status() != 404 || !question.namesAService()) {
+      return answer;
+    }
+    for (String name : members.names()) {
+      if (!name.equals(members.self())) {
+        Answer theirs = members.ask(name, question);
+        if (theirs.status() == 200) {
+          return theirs;
+        } else if (theirs.status() != 404) {
+          answer = theirs;
+        }
+      }
     }
     return answer;
   }
 
-  /** Answers another member. */
-  byte[] respond(byte[] bytes) {
-    Answer answer;
-    try {
-      answer = here(Json.decodeValue(Buffer.buffer(bytes), Question.class));
-    } catch (RuntimeException e) {
-      answer = Answer.error(501, "Node " + cluster.node().name() + " does not know that question");
-    }
-    return Json.encodeToBuffer(answer).getBytes();
-  }
-
-  /** A member that did not answer may have the service, so its failure beats "not found". */
-  private Optional<Answer> search(Question question) {
-    Optional<Answer> failure = Optional.empty();
-    for (String name : names()) {
-      if (!name.equals(cluster.node().name())) {
-        Answer answer = ask(name, question).join();
-        if (answer.status() == 200) {
-          return Optional.of(answer);
-        } else if (answer.status() != 404) {
-          failure = Optional.of(answer);
-        }
-      }
-    }
-    return failure;
-  }
-
   private Answer here(Question question) {
-    if (!slots.tryAcquire()) {
-      return Answer.error(429, "The node is answering " + MAX_AT_ONCE + " requests already");
-    }
-    try {
-      return Answer.of(report(question));
-    } catch (Refusal refusal) {
-      return Answer.of(refusal);
-    } catch (RuntimeException e) {
-      LOG.error("Node {} could not answer {}", cluster.node().name(), question.topic().path(), e);
-      return Answer.error(500, e.toString());
-    } finally {
-      slots.release();
-    }
+    return guarded(question, () -> Answer.of(report(question)));
   }
 
+  /** For a topic that is about all members, this node's part. */
   private Object report(Question question) {
     return switch (question.topic()) {
       case MEMBERS -> node.members();
       case SERVICES -> services.page(question);
       case TOP -> services.top(question);
       case SERVICE -> services.detail(question);
-      case DEAD_LETTERS -> node.deadLetters();
-      case SHARDS -> node.shards();
+      case DEAD_LETTERS, DEAD_LETTER_GROUPS -> deadLetters.report();
+      case SHARDS -> placement.shards();
       case SUMMARY -> node.summary();
-      case OVERVIEW -> overview();
+      case OVERVIEW -> diagnosis.overview();
       case STOP -> services.stop(question);
       case DRAIN -> node.drain();
+      case HEALTH -> diagnosis.health();
+      case SEARCH -> search.here(question);
+      case HISTORY -> history.here(question);
+      case TYPES -> types.here(question);
+      case ENTITY -> placement.locate(question);
     };
   }
 
-  private Object overview() {
-    Question summary = new Question(Topic.SUMMARY, Map.of());
-    List<CompletableFuture<JsonObject>> summaries =
-        node.members().stream()
-            .map(
-                member ->
-                    (member.self()
-                            ? CompletableFuture.completedFuture(Answer.of(node.summary()))
-                            : ask(member.name(), summary))
-                        .thenApplyAsync(
-                            answer ->
-                                JsonObject.mapFrom(member).mergeIn(new JsonObject(answer.json())),
-                            Thread::startVirtualThread))
-            .toList();
-    return new JsonObject()
-        .put("cluster", cluster.settings().link().clusterName())
-        .put("nodes", summaries.stream().map(CompletableFuture::join).toList())
-        .put("placement", node.shards());
-  }
-
-  private CompletableFuture<Answer> ask(String member, Question question) {
-    if (member.equals(cluster.node().name())) {
-      return CompletableFuture.completedFuture(here(question));
+  private Answer guarded(Question question, Supplier<Answer> answer) {
+    try {
+      return answer.get();
+    } catch (Refusal refusal) {
+      return Answer.of(refusal);
+    } catch (RuntimeException e) {
+      logLimit.error(
+          LOG, "Node {} could not answer {}", members.self(), question.topic().path(), e);
+      return Answer.error(500, e.toString());
     }
-    return cluster
-        .inquiries()
-        .ask(member, Json.encodeToBuffer(question).getBytes(), MEMBER_TIMEOUT)
-        .thenApplyAsync(
-            bytes -> Json.decodeValue(Buffer.buffer(bytes), Answer.class),
-            Thread::startVirtualThread)
-        .exceptionally(failure -> unanswered(member, failure));
-  }
-
-  private static Answer unanswered(String member, Throwable failure) {
-    Throwable cause = failure.getCause() == null ? failure : failure.getCause();
-    return cause instanceof TimeoutException
-        ? Answer.error(
-            504, "Node " + member + " did not answer in " + MEMBER_TIMEOUT.toSeconds() + " s")
-        : Answer.error(502, "Node " + member + " cannot be asked: " + cause.getMessage());
-  }
-
-  private List<String> names() {
-    return cluster.members().stream().map(Member::name).toList();
   }
 }

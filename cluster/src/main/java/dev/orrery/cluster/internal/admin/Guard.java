@@ -46,21 +46,30 @@ final class Guard {
 
   /** For all but the probes and the metrics. */
   void checkRead(HttpServerRequest request) {
-    if (!loopback && !hasToken(request)) {
-      throw needsToken("An admin port beyond loopback");
+    if (!mayRead(request)) {
+      boolean given = request.getHeader("Authorization") != null;
+      throw needsToken("An admin port beyond loopback", given);
     }
+  }
+
+  boolean mayRead(HttpServerRequest request) {
+    return loopback || hasToken(request);
   }
 
   /** A browser repeats a Basic password by itself, so only a bearer token changes anything. */
   void checkChange(HttpServerRequest request) {
-    if (!matches(credentials(request, "Bearer"))) {
-      throw needsToken("A change");
+    Optional<String> bearer = credentials(request, "Bearer");
+    if (!matches(bearer)) {
+      throw needsToken("A change", bearer.isPresent());
     }
   }
 
-  private Refusal needsToken(String what) {
-    return token.isEmpty()
-        ? new Refusal(401, what + " needs a token, and " + SET_A_TOKEN)
+  private Refusal needsToken(String what, boolean given) {
+    if (token.isEmpty()) {
+      return new Refusal(401, what + " needs a token, and " + SET_A_TOKEN);
+    }
+    return given
+        ? new Refusal(401, "The token is wrong: it is not the one that this node has")
         : new Refusal(401, what + " needs the node's token, as \"Authorization: Bearer TOKEN\"");
   }
 

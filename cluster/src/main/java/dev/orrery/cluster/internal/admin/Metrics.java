@@ -5,8 +5,13 @@ import dev.orrery.cluster.internal.link.LinkState;
 import dev.orrery.cluster.internal.link.LinkStats;
 import dev.orrery.cluster.internal.node.ClusterNode;
 import dev.orrery.cluster.internal.placement.PlacementView;
+import dev.orrery.cluster.internal.placement.PlacementView.CharterView;
 import dev.orrery.cluster.internal.placement.PlacementView.UnitView;
+import dev.orrery.cluster.internal.placement.UnitState;
+import dev.orrery.cluster.internal.sampling.Census;
+import dev.orrery.cluster.internal.sampling.Sampler;
 import dev.orrery.internal.address.NodeId;
+import dev.orrery.internal.limit.Budget;
 import dev.orrery.internal.message.CallCounts;
 import dev.orrery.internal.node.Parts;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -40,20 +45,22 @@ final class Metrics {
   private final Map<ToLongFunction<LinkStats>, AtomicLong> linkTotals = new LinkedHashMap<>();
 
   private final ClusterNode cluster;
-  private final Census.Latest latest;
+  private final Sampler sampler;
   private Census census;
   private List<LinkStats> links = List.of();
   private long handled;
   private PlacementView placement;
 
-  Metrics(ClusterNode cluster, Census.Latest latest) {
+  Metrics(ClusterNode cluster, Sampler sampler) {
     this.cluster = cluster;
-    this.latest = latest;
-    this.census = latest.get();
+    this.sampler = sampler;
+    this.census = sampler.census();
     this.placement = cluster.placement();
     addServices(cluster.node().parts());
     addLinks();
     addLeases();
+    addBuffers(cluster.node().budget());
+    registry.getPrometheusRegistry().register(new TypeMetrics(sampler.types()));
     new JvmMemoryMetrics().bindTo(registry);
     new JvmThreadMetrics().bindTo(registry);
     new ProcessorMetrics().bindTo(registry);
@@ -62,7 +69,7 @@ final class Metrics {
 
   /** The text format, version 0.0.4. */
   synchronized String scrape() {
-    census = latest.get();
+    census = sampler.census();
     placement = cluster.placement();
     // The sum dips while a turn ends, and Prometheus would take that for a restart.
     handled = Math.max(handled, cluster.node().parts().turns.handled());
@@ -100,11 +107,23 @@ final class Metrics {
           "reason",
           reason.name().toLowerCase(Locale.ROOT));
     }
+    counter(
+        "dead.letters.missed",
+        "Dead letters that slow listeners were not given",
+        () -> parts.post.deadLetters().missed());
     CallCounts calls = parts.post.callCounts();
     counter("calls", "Asks and calls that have ended", calls::answered, "outcome", "answered");
     counter("calls", "Asks and calls that have ended", calls::failed, "outcome", "failed");
     gauge("calls.pending", "Asks and calls that have not ended", calls::pending);
     gauge("timers.pending", "Timers and call timeouts", () -> parts.post.timers().pending());
+  }
+
+  private void addBuffers(Budget budget) {
+    gauge("buffer.limit.bytes", "What all buffers together may hold", budget::limit);
+    for (Budget.Use use : Budget.Use.values()) {
+      String label = use.name().toLowerCase(Locale.ROOT);
+      gauge("buffer.bytes", "What buffers hold", budget.of(use)::used, "use", label);
+    }
   }
 
   private void addLinks() {
@@ -139,6 +158,20 @@ final class Metrics {
     counter("leases.acquired", "Leases won", () -> placement.counters().acquired());
     counter("leases.handed.over", "Leases handed over", () -> placement.counters().handedOver());
     counter("leases.lapsed", "Leases that ran out", () -> placement.counters().lapsed());
+    counter(
+        "suspensions", "Times that a unit was suspended", () -> placement.counters().suspended());
+    gauge(
+        "units.stuck",
+        "Singletons and shards that cannot move, since a handler will not end",
+        () -> units(unit -> unit.state() == UnitState.STUCK ? 1 : 0));
+    gauge("cannot.host", "1 if it cannot host", () -> placement.problems().isEmpty() ? 0 : 1);
+    gauge(
+        "arbiter.failing",
+        "1 if its last call to the arbiter failed",
+        () -> placement.charter().flatMap(CharterView::arbiterProblem).isPresent() ? 1 : 0);
+    PlacementMetrics byType = new PlacementMetrics(() -> placement);
+    cluster.events().timeTakeOversWith(byType::tookOver);
+    registry.getPrometheusRegistry().register(byType);
   }
 
   private long units(ToLongFunction<UnitView> figure) {

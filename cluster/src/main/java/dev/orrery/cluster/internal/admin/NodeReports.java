@@ -1,20 +1,17 @@
 package dev.orrery.cluster.internal.admin;
 
-import dev.orrery.Reason;
+import dev.orrery.cluster.internal.history.Event;
 import dev.orrery.cluster.internal.link.LinkStats;
 import dev.orrery.cluster.internal.node.ClusterNode;
-import dev.orrery.cluster.internal.placement.PlacementView;
-import dev.orrery.cluster.internal.placement.PlacementView.UnitView;
-import dev.orrery.internal.message.DeadLetters;
-import dev.orrery.internal.message.Undelivered;
-import dev.orrery.internal.node.Parts;
+import dev.orrery.cluster.internal.sampling.Census;
+import dev.orrery.cluster.internal.sampling.Sampler;
+import dev.orrery.internal.registry.Resident;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.EnumMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
@@ -26,22 +23,11 @@ import org.slf4j.LoggerFactory;
 /** What the API says of this node as a whole. The records are its JSON. */
 final class NodeReports {
   private static final Logger LOG = LoggerFactory.getLogger(Api.class);
-  private static final int MAX_TEXT = 2000;
   private static final int DEAD_LETTERS_IN_SUMMARY = 12;
+  private static final int STUCK_IN_SUMMARY = 16;
   private static final int DRAIN_WAIT_SECONDS = 2;
 
   record MemberRow(String name, String address, List<String> roles, String status, boolean self) {}
-
-  record DeadLetterRow(
-      String node,
-      String time,
-      Reason reason,
-      String message,
-      String recipient,
-      boolean mayHaveArrived,
-      String detail) {}
-
-  record DeadLetterReport(Map<Reason, Long> counts, List<DeadLetterRow> recent) {}
 
   record LinkRow(
       String member,
@@ -49,9 +35,16 @@ final class NodeReports {
       long messagesSent,
       long bytesSent,
       long resends,
-      long queuedBytes) {}
+      long queuedBytes) {
+    boolean broken() {
+      return state.equals("down") || state.equals("connecting");
+    }
+  }
 
-  /** The clock is this node's own, for turning totals into rates. */
+  /**
+   * @param clockMillis this node's own, for turning totals into rates
+   * @param problems those that the other fields do not show; null from 0.1.0
+   */
   record Summary(
       long clockMillis,
       @Nullable String notReady,
@@ -62,28 +55,28 @@ final class NodeReports {
       long deadLetters,
       List<LinkRow> links,
       List<ServiceReports.Row> busiest,
-      List<DeadLetterRow> recentDeadLetters) {}
-
-  /** A singleton, or a type of entity with the holder of each shard; null where there is none. */
-  record Hosted(String name, boolean singleton, List<@Nullable String> holders) {}
-
-  record Shards(
-      List<String> voters, List<String> absentVoters, List<String> problems, List<Hosted> hosted) {}
-
-  private record Family(String name, int shards) {}
+      List<DeadLetterReports.Row> recentDeadLetters,
+      @Nullable List<Problem> problems) {}
 
   record Drained(String node, boolean drained) {}
 
   private final ClusterNode cluster;
-  private final Parts parts;
-  private final Census.Latest census;
+  private final Sampler sampler;
   private final ServiceReports services;
+  private final DeadLetterReports deadLetters;
+  private final PlacementReports placement;
 
-  NodeReports(ClusterNode cluster, Census.Latest census, ServiceReports services) {
+  NodeReports(
+      ClusterNode cluster,
+      Sampler sampler,
+      ServiceReports services,
+      DeadLetterReports deadLetters,
+      PlacementReports placement) {
     this.cluster = cluster;
-    this.parts = cluster.node().parts();
-    this.census = census;
+    this.sampler = sampler;
     this.services = services;
+    this.deadLetters = deadLetters;
+    this.placement = placement;
   }
 
   List<MemberRow> members() {
@@ -106,49 +99,49 @@ final class NodeReports {
         .toList();
   }
 
-  DeadLetterReport deadLetters() {
-    DeadLetters letters = parts.post.deadLetters();
-    Map<Reason, Long> counts = new EnumMap<>(Reason.class);
-    Arrays.stream(Reason.values()).forEach(reason -> counts.put(reason, letters.count(reason)));
-    return new DeadLetterReport(counts, letters.recent().stream().map(this::row).toList());
-  }
-
-  Shards shards() {
-    PlacementView view = cluster.placement();
-    Map<Family, List<UnitView>> families =
-        view.units().stream()
-            .collect(
-                Collectors.groupingBy(
-                    unit -> new Family(unit.name(), unit.shards()),
-                    LinkedHashMap::new,
-                    Collectors.toList()));
-    List<Hosted> hosted = families.values().stream().map(NodeReports::hosted).toList();
-    return new Shards(view.voters(), view.absentVoters(), view.problems(), hosted);
-  }
-
   Summary summary() {
-    Census now = census.get();
-    DeadLetterReport letters = deadLetters();
+    Census census = sampler.census();
+    DeadLetterReports.Report letters = deadLetters.report();
+    List<Resident<?>> stuck = services.stuck();
+    List<Problem> problems = new ArrayList<>(placement.ownProblems());
+    failures().ifPresent(problems::add);
+    Set<String> reasons = new HashSet<>();
     return new Summary(
         TimeUnit.NANOSECONDS.toMillis(System.nanoTime()),
         cluster.notReady().orElse(null),
-        now.services(),
-        now.backlog(),
-        parts.turns.handled(),
+        census.services(),
+        census.backlog(),
+        cluster.node().parts().turns.handled(),
         cluster.node().stuck().size(),
         letters.counts().values().stream().mapToLong(Long::longValue).sum(),
         cluster.links().stats().stream().map(NodeReports::row).toList(),
-        now.busiest().stream().map(services::row).toList(),
-        letters.recent().stream().limit(DEAD_LETTERS_IN_SUMMARY).toList());
+        Stream.concat(stuck.stream().limit(STUCK_IN_SUMMARY), census.busiest().stream())
+            .distinct()
+            .map(services::row)
+            .sorted(ServiceReports.Row.WORST)
+            .toList(),
+        // The latest of each reason, so that a flood of one does not hide another.
+        letters.recent().stream()
+            .filter(letter -> reasons.add(letter.reason()))
+            .limit(DEAD_LETTERS_IN_SUMMARY)
+            .toList(),
+        problems);
+  }
+
+  /** The backlog past which the monitor warns. */
+  int reportedBacklog() {
+    return cluster.node().parts().post.settings().reportedBacklog();
   }
 
   /** Begins the drain, or looks how far it is. */
   Drained drain() {
+    String name = cluster.node().name();
     if (!cluster.links().isLeaving()) {
-      LOG.warn("Draining node {}, as the console asks", cluster.node().name());
+      LOG.warn("Draining node {}, as the console asks", name);
+      cluster.events().add(Event.Kind.OPERATOR, name, "it was drained through the admin port");
     }
     return new Drained(
-        cluster.node().name(),
+        name,
         cluster
             .drain()
             .thenApply(done -> true)
@@ -157,21 +150,18 @@ final class NodeReports {
             .join());
   }
 
-  private DeadLetterRow row(Undelivered letter) {
-    return new DeadLetterRow(
-        cluster.node().name(),
-        letter.time().toString(),
-        letter.reason(),
-        letter.type(),
-        clip(letter.recipient()),
-        letter.mayHaveArrived(),
-        clip(letter.detail()));
-  }
-
-  private static Hosted hosted(List<UnitView> units) {
-    List<@Nullable String> holders = new ArrayList<>();
-    units.forEach(unit -> holders.add(unit.holder().orElse(null)));
-    return new Hosted(units.getFirst().name(), units.getFirst().shards() == 0, holders);
+  private Optional<Problem> failures() {
+    Instant since = Instant.now().minus(Diagnosis.LATELY);
+    return cluster.events().recent().stream()
+        .takeWhile(event -> event.lastTime().isAfter(since))
+        .filter(event -> event.kind() == Event.Kind.RESTARTED || event.kind() == Event.Kind.FAILED)
+        .findFirst()
+        .map(
+            event ->
+                Problem.Kind.FAILURES.on(
+                    cluster.node().name(),
+                    "A service failed in the last minute. The latest was %s: %s"
+                        .formatted(event.subject(), event.cause())));
   }
 
   private static LinkRow row(LinkStats link) {
@@ -182,9 +172,5 @@ final class NodeReports {
         link.bytesSent(),
         link.resends(),
         link.queuedBytes());
-  }
-
-  private static String clip(String text) {
-    return text.length() <= MAX_TEXT ? text : text.substring(0, MAX_TEXT) + "...";
   }
 }

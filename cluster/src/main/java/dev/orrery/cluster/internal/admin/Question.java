@@ -5,6 +5,14 @@ import java.util.Optional;
 
 /** A request to the API, in the form in which it also goes to another member. */
 record Question(Topic topic, Map<String, String> parameters) {
+  static Question of(Topic topic) {
+    return new Question(topic, Map.of());
+  }
+
+  boolean namesAService() {
+    return (topic == Topic.SERVICE || topic == Topic.STOP) && parameters.containsKey("name");
+  }
+
   Optional<String> text(String name) {
     return Optional.ofNullable(parameters.get(name));
   }

@@ -1,6 +1,7 @@
 package dev.orrery.cluster.internal.admin;
 
 import dev.orrery.cluster.internal.node.ClusterNode;
+import dev.orrery.cluster.internal.sampling.Sampler;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,7 +28,11 @@ final class Routes {
   private record Served(ClusterNode cluster, Api api, Metrics metrics) {}
 
   private final Guard guard;
-  private final ConsolePage page = ConsolePage.load();
+  private final ConsolePage page = new ConsolePage();
+
+  /** Its own thread, so that no flood of other requests fails a scrape. */
+  private final RequestThreads scrapes = new RequestThreads("orrery-metrics", 1, 16);
+
   private volatile @Nullable Served served;
 
   Routes(Guard guard) {
@@ -36,10 +40,11 @@ final class Routes {
   }
 
   void serve(ClusterNode cluster) {
-    Census.Latest census = new Census.Latest(cluster.node().parts().registry);
-    Api api = new Api(cluster, census);
+    Sampler sampler = Sampler.start(cluster.node(), cluster.events());
+    cluster.node().whenClosed(sampler::close);
+    Api api = new Api(cluster, sampler);
     cluster.inquiries().answerWith(api::respond);
-    served = new Served(cluster, api, new Metrics(cluster, census));
+    served = new Served(cluster, api, new Metrics(cluster, sampler));
   }
 
   Router router(Vertx vertx) {
@@ -48,6 +53,9 @@ final class Routes {
     read(router, "/livez").handler(request -> probe(request, "alive", notAlive()));
     read(router, "/readyz").handler(request -> probe(request, "ready", notReady()));
     read(router, "/metrics").handler(this::metrics);
+    read(router, "/").handler(this::page);
+    read(router, "/console/:file")
+        .handler(request -> send(request, 200, page.file(request.pathParam("file"))));
     router
         .route()
         .handler(
@@ -55,7 +63,6 @@ final class Routes {
               guard.checkRead(request.request());
               request.next();
             });
-    read(router, "/").handler(this::page);
     for (Topic topic : Topic.values()) {
       Route route = topic.changesState ? router.post(topic.path()) : read(router, topic.path());
       route.handler(request -> api(request, topic));
@@ -69,9 +76,15 @@ final class Routes {
   }
 
   private void admit(RoutingContext request) {
+    if (request.response().writeQueueFull()) {
+      // It asks again without reading the answers.
+      OpenConnections.cutOff(request.request().connection());
+      return;
+    }
     request
         .response()
         .putHeader("Cache-Control", "no-store")
+        .putHeader("Content-Security-Policy", ConsolePage.POLICY)
         .putHeader("X-Content-Type-Options", "nosniff")
         .putHeader("Cross-Origin-Resource-Policy", "same-origin");
     guard.checkOrigin(request.request());
@@ -94,13 +107,17 @@ final class Routes {
   }
 
   private void metrics(RoutingContext request) {
-    offLoop(request, joined().metrics::scrape)
+    onLoop(request, scrapes.run(joined().metrics::scrape))
         .onSuccess(text -> send(request, 200, "text/plain; version=0.0.4; charset=utf-8", text));
   }
 
+  /** The page comes with a refusal too, since it is the page that asks for the token. */
   private void page(RoutingContext request) {
-    request.response().putHeader("Content-Security-Policy", page.policy());
-    send(request, 200, "text/html; charset=utf-8", page.html());
+    boolean admitted = guard.mayRead(request.request());
+    if (!admitted) {
+      challenge(request, "Bearer");
+    }
+    send(request, admitted ? 200 : 401, page.document());
   }
 
   private void api(RoutingContext request, Topic topic) {
@@ -117,8 +134,7 @@ final class Routes {
             400, "%s takes node and %s, not %s".formatted(topic.path(), topic.parameters(), name));
       }
     }
-    Api api = joined().api;
-    offLoop(request, () -> api.answer(new Question(topic, parameters), member))
+    onLoop(request, joined().api.answer(new Question(topic, parameters), member))
         .onSuccess(answer -> send(request, answer));
   }
 
@@ -130,10 +146,8 @@ final class Routes {
     return now;
   }
 
-  private static <T> Future<T> offLoop(RoutingContext request, Supplier<T> work) {
-    return Future.fromCompletionStage(
-            CompletableFuture.supplyAsync(work, Thread::startVirtualThread),
-            request.vertx().getOrCreateContext())
+  private static <T> Future<T> onLoop(RoutingContext request, CompletableFuture<T> work) {
+    return Future.fromCompletionStage(work, request.vertx().getOrCreateContext())
         .onFailure(request::fail);
   }
 
@@ -144,8 +158,9 @@ final class Routes {
   private static void fail(RoutingContext request, int status) {
     if (request.failure() instanceof Refusal refusal) {
       if (refusal.status == 401) {
-        // Makes a browser ask for the token, as the password.
-        request.response().putHeader("WWW-Authenticate", "Basic realm=\"Orrery\"");
+        // Basic would make the browser put its own password box over the page's form.
+        boolean fromPage = request.request().getHeader("X-Requested-With") != null;
+        challenge(request, fromPage ? "Bearer" : "Basic");
       }
       send(request, Answer.of(refusal));
       return;
@@ -154,6 +169,18 @@ final class Routes {
       LOG.error("The admin port failed on a request", request.failure());
     }
     send(request, Answer.error(status, HttpResponseStatus.valueOf(status).reasonPhrase()));
+  }
+
+  private static void challenge(RoutingContext request, String scheme) {
+    request.response().putHeader("WWW-Authenticate", scheme + " realm=\"Orrery\"");
+  }
+
+  private static void send(RoutingContext request, int status, ConsolePage.File file) {
+    request
+        .response()
+        .setStatusCode(status)
+        .putHeader("Content-Type", file.type())
+        .end(file.content());
   }
 
   private static void send(RoutingContext request, Answer answer) {

@@ -1,5 +1,8 @@
 package dev.orrery.cluster.internal.admin;
 
+import dev.orrery.cluster.internal.history.Event;
+import dev.orrery.cluster.internal.history.EventLog;
+import dev.orrery.cluster.internal.sampling.Ranking;
 import dev.orrery.internal.address.Address;
 import dev.orrery.internal.channel.LocalChannel;
 import dev.orrery.internal.dispatch.Turn;
@@ -10,18 +13,22 @@ import dev.orrery.internal.registry.Resident;
 import dev.orrery.internal.service.Cell;
 import dev.orrery.internal.service.ServiceView;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What the API says of this node's services and channels. The records are its JSON. */
 final class ServiceReports {
+  static final int MAX_PAGE = 1000;
+
   private static final Logger LOG = LoggerFactory.getLogger(Api.class);
-  private static final int MAX_PAGE = 1000;
   private static final int MAX_LISTED = 100;
   private static final int MAX_FRAMES = 64;
   private static final int STOP_WAIT_SECONDS = 2;
@@ -35,7 +42,24 @@ final class ServiceReports {
       String state,
       int backlog,
       long handled,
-      int busyMillis) {}
+      int busyMillis) {
+    /** Stuck ones first, then by backlog and busy time. */
+    static final Comparator<Row> WORST =
+        Comparator.comparing(Row::stuck)
+            .thenComparingInt(Row::backlog)
+            .thenComparingInt(Row::busyMillis)
+            .thenComparingLong(Row::handled)
+            .reversed();
+
+    boolean stuck() {
+      return state.equals("stuck");
+    }
+
+    String label() {
+      String what = name != null ? name : protocol.substring(protocol.lastIndexOf('.') + 1);
+      return what + " (" + node + "/" + id + ")";
+    }
+  }
 
   record Page(List<Row> services, @Nullable Long next) {}
 
@@ -58,8 +82,10 @@ final class ServiceReports {
 
   private final LocalNode node;
   private final Registry registry;
+  private final EventLog events;
 
-  ServiceReports(LocalNode node) {
+  ServiceReports(LocalNode node, EventLog events) {
+    this.events = events;
     this.node = node;
     this.registry = node.parts().registry;
   }
@@ -82,15 +108,14 @@ final class ServiceReports {
 
   Page top(Question question) {
     String by = question.text("by").orElse("backlog");
-    Ranking ranking =
-        new Ranking(
-            switch (by) {
-              case "backlog" -> Ranking.By.BACKLOG;
-              case "busy" -> Ranking.By.BUSY;
-              default -> throw new Refusal(400, "by must be backlog or busy, not " + by);
-            },
-            (int) question.number("limit", 1, MAX_PAGE, 20));
-    registry.residents(0).forEach(ranking::offer);
+    ToLongFunction<Resident<?>> score =
+        switch (by) {
+          case "backlog" -> Ranking::byBacklog;
+          case "busy" -> Ranking::byBusyTime;
+          default -> throw new Refusal(400, "by must be backlog or busy, not " + by);
+        };
+    Ranking ranking = new Ranking((int) question.number("limit", 1, MAX_PAGE, 20));
+    registry.residents(0).forEach(each -> ranking.offer(each, score.applyAsLong(each)));
     return new Page(ranking.leaders().stream().map(this::row).toList(), null);
   }
 
@@ -133,6 +158,7 @@ final class ServiceReports {
     Resident<?> resident = find(question);
     Row row = row(resident);
     LOG.warn("Stopping {}, as the console asks", resident.label());
+    events.add(Event.Kind.OPERATOR, resident.label(), "it was stopped through the admin port");
     resident.stop();
     return new Stopped(
         row,
@@ -142,6 +168,20 @@ final class ServiceReports {
             .toCompletableFuture()
             .completeOnTimeout(false, STOP_WAIT_SECONDS, TimeUnit.SECONDS)
             .join());
+  }
+
+  /** Those that the monitor finds stuck, by id. */
+  List<Resident<?>> stuck() {
+    return node.stuck().stream()
+        .<Cell<?>>mapMulti(
+            (turn, found) -> {
+              if (turn.job() instanceof Cell<?> cell) {
+                found.accept(cell);
+              }
+            })
+        .distinct()
+        .sorted(Comparator.comparingLong(Cell::id))
+        .collect(Collectors.toUnmodifiableList());
   }
 
   Row row(Resident<?> resident) {
@@ -207,7 +247,7 @@ final class ServiceReports {
     return (name != null && name.contains(part)) || resident.protocol().getName().contains(part);
   }
 
-  private static @Nullable String name(Resident<?> resident) {
+  static @Nullable String name(Resident<?> resident) {
     if (resident instanceof Cell<?> cell) {
       return cell.name();
     }

@@ -14,7 +14,14 @@ enum Topic {
   SUMMARY(false),
   OVERVIEW(false),
   STOP(true, "id", "name"),
-  DRAIN(true);
+  DRAIN(true),
+  // Release 0.1.0 knows none from here on.
+  HEALTH(false),
+  SEARCH(false, "text", "limit"),
+  HISTORY(false, "kinds", "limit"),
+  TYPES(false, "minutes", "type"),
+  ENTITY(false, "type", "id"),
+  DEAD_LETTER_GROUPS(false, "reason");
 
   final boolean changesState;
 
@@ -24,6 +31,10 @@ enum Topic {
   Topic(boolean changesState, String... parameters) {
     this.changesState = changesState;
     this.parameters = List.of(parameters);
+  }
+
+  boolean isNew() {
+    return compareTo(DRAIN) > 0;
   }
 
   String path() {

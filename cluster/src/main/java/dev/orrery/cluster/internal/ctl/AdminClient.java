@@ -58,6 +58,10 @@ record AdminClient(URI base, String token) {
       if (status == HttpURLConnection.HTTP_OK) {
         return body;
       }
+      if (status == HttpURLConnection.HTTP_NOT_FOUND
+          && body.path("error").asText().equals("Not Found")) {
+        throw new CtlException(base + " does not know this command. Does it run an older release?");
+      }
       String hint =
           status == HttpURLConnection.HTTP_UNAUTHORIZED
               ? ". Give ctl the same token in ORRERY_ADMIN_TOKEN, --token-file or --token"

@@ -31,6 +31,7 @@ import picocli.CommandLine.ScopeType;
     sortOptions = false)
 public final class CtlCommand {
   private static final String SERVICE = "A name, an id such as 12, or a handle such as n1/12.";
+  private static final String LIMIT = "Up to 1000. Default: 100.";
   private static final Pattern HANDLE = Pattern.compile("(?:(.+)/)?(\\d{1,18})");
 
   enum By {
@@ -111,6 +112,53 @@ public final class CtlCommand {
             });
   }
 
+  @Command(description = "Say whether the cluster is well, and what is wrong, worst first.")
+  void health() {
+    print(request("GET", "health", Map.of()), ClusterDisplay::health);
+  }
+
+  @Command(description = "Find services on all nodes, and where an entity lives.")
+  void search(
+      @Parameters(
+              paramLabel = "TEXT",
+              description = "Part of a name, type or class; an id; a handle; or TYPE/ID.")
+          String text,
+      @Option(names = "--limit", paramLabel = "N", defaultValue = "100", description = LIMIT)
+          String limit) {
+    print(request("GET", "search", Map.of("text", text, "limit", limit)), ClusterDisplay::search);
+  }
+
+  @Command(description = "Show where an entity lives, or why it lives nowhere.")
+  void entity(
+      @Parameters(paramLabel = "TYPE") String type, @Parameters(paramLabel = "ID") String id) {
+    print(request("GET", "entity", Map.of("type", type, "id", id)), ClusterDisplay::entity);
+  }
+
+  @Command(description = "Show which types of service and message take the time, on all nodes.")
+  void types(
+      @Option(
+              names = "--minutes",
+              paramLabel = "N",
+              defaultValue = "5",
+              description = "Over the last 1 to 10. Default: 5.")
+          String minutes) {
+    print(request("GET", "types", Map.of("minutes", minutes)), ClusterDisplay::types);
+  }
+
+  @Command(description = "List joins, crashes, take-overs, restarts and more, with their causes.")
+  void history(
+      @Option(
+              names = "--kinds",
+              paramLabel = "KIND,...",
+              defaultValue = "",
+              description = "Only these, such as down,restarted.")
+          String kinds,
+      @Option(names = "--limit", paramLabel = "N", defaultValue = "100", description = LIMIT)
+          String limit) {
+    print(
+        request("GET", "history", Map.of("kinds", kinds, "limit", limit)), ClusterDisplay::history);
+  }
+
   @Command(description = "List the members.")
   void members() {
     print(request("GET", "members", Map.of()), Display::members);
@@ -130,11 +178,7 @@ public final class CtlCommand {
               defaultValue = "0",
               description = "Start after this id.")
           String after,
-      @Option(
-              names = "--limit",
-              paramLabel = "N",
-              defaultValue = "100",
-              description = "Up to 1000. Default: 100.")
+      @Option(names = "--limit", paramLabel = "N", defaultValue = "100", description = LIMIT)
           String limit) {
     Map<String, String> query = Map.of("contains", contains, "after", after, "limit", limit);
     print(request("GET", "services", query), Display::services);
@@ -166,8 +210,14 @@ public final class CtlCommand {
   @Command(
       name = "dead-letters",
       description = "Show a node's latest dead letters, and its totals.")
-  void deadLetters() {
-    print(request("GET", "dead-letters", Map.of()), Display::deadLetters);
+  void deadLetters(
+      @Option(names = "--grouped", description = "Those of all nodes, with the alike as one.")
+          boolean grouped) {
+    if (grouped) {
+      print(request("GET", "dead-letter-groups", Map.of()), ClusterDisplay::deadLetters);
+    } else {
+      print(request("GET", "dead-letters", Map.of()), Display::deadLetters);
+    }
   }
 
   @Command(description = "Show where singletons and shards are.")
@@ -208,7 +258,7 @@ public final class CtlCommand {
     return Map.of("name", service);
   }
 
-  private JsonNode request(String method, String topic, Map<String, String> parameters) {
+  JsonNode request(String method, String topic, Map<String, String> parameters) {
     Map<String, String> query = new HashMap<>(parameters);
     if (node != null && !query.computeIfAbsent("node", key -> node).equals(node)) {
       throw new CtlException("--node says " + node + ", but the command says " + query.get("node"));
@@ -218,7 +268,7 @@ public final class CtlCommand {
         .request(method, topic, query);
   }
 
-  private void print(JsonNode answer, BiConsumer<Display, JsonNode> forPeople) {
+  void print(JsonNode answer, BiConsumer<Display, JsonNode> forPeople) {
     if (json) {
       commandLine.getOut().println(ascii(answer));
     } else {

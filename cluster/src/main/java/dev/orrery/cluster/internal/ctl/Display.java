@@ -76,19 +76,23 @@ record Display(PrintWriter out) {
       line("No dead letters.");
       return;
     }
-    Table table = new Table().row("TIME", "REASON", "MESSAGE", "RECIPIENT", "DETAIL");
+    Table table = new Table().row("TIME", "REASON", "MESSAGE", "RECIPIENT", "TARGET", "DETAIL");
     for (JsonNode letter : report.path("recent")) {
       table.row(
-          text(letter, "time").replaceFirst("\\.\\d+", ""),
+          time(letter, "time"),
           text(letter, "reason"),
           brief(text(letter, "message")),
           text(letter, "recipient"),
-          text(letter, "detail")
-              + (letter.path("mayHaveArrived").asBoolean() ? " (may have arrived)" : ""));
+          text(letter, "target"),
+          detail(letter));
     }
     table.print(out);
+    totals(report.path("counts"));
+  }
+
+  void totals(JsonNode counts) {
     line(
-        report.path("counts").properties().stream()
+        counts.properties().stream()
             .filter(count -> count.getValue().asLong() > 0)
             .map(count -> count.getValue() + " " + count.getKey())
             .collect(Collectors.joining(", ", "In all: ", "")));
@@ -121,7 +125,27 @@ record Display(PrintWriter out) {
         "Voters: "
             + list(placement.path("voters"))
             + (absent.isEmpty() ? "" : " (absent: " + list(absent) + ")"));
+    JsonNode charter = placement.path("charter");
+    if (charter.isObject()) {
+      line(
+          "Charter: epoch "
+              + text(charter, "epoch")
+              + (charter.path("next").isEmpty()
+                  ? ""
+                  : ", changing to " + list(charter.path("next")))
+              + (charter.path("challenged").asBoolean() ? ", challenged" : ""));
+      if (charter.hasNonNull("arbiterProblem")) {
+        line("The arbiter fails: " + text(charter, "arbiterProblem"));
+      }
+    }
     placement.path("problems").forEach(problem -> line("Problem: " + problem.asText()));
+    for (JsonNode units : placement.path("unhosted")) {
+      String shards =
+          units.path("singleton").asBoolean() ? "" : " shards " + list(units.path("shards"));
+      line(
+          "Not served: %s%s (%s): %s"
+              .formatted(text(units, "name"), shards, text(units, "state"), text(units, "why")));
+    }
   }
 
   void stopped(JsonNode answer) {
@@ -136,11 +160,21 @@ record Display(PrintWriter out) {
     line("Drained " + text(answer, "node") + ". It is unready and hosts nothing until restarted.");
   }
 
-  private void line(String text) {
+  void line(String text) {
     out.println(Table.printable(text));
   }
 
-  private static String handle(JsonNode service) {
+  static String detail(JsonNode letter) {
+    return text(letter, "detail")
+        + (letter.path("mayHaveArrived").asBoolean() ? " (may have arrived)" : "");
+  }
+
+  /** To the second. */
+  static String time(JsonNode object, String field) {
+    return text(object, field).replaceFirst("\\.\\d+", "");
+  }
+
+  static String handle(JsonNode service) {
     return text(service, "node") + "/" + text(service, "id");
   }
 
@@ -149,15 +183,15 @@ record Display(PrintWriter out) {
   }
 
   /** A class's name without its package. */
-  private static String brief(String type) {
+  static String brief(String type) {
     return type.substring(type.lastIndexOf('.') + 1).replace('$', '.');
   }
 
-  private static String list(JsonNode array) {
+  static String list(JsonNode array) {
     return array.valueStream().map(JsonNode::asText).collect(Collectors.joining(", "));
   }
 
-  private static String text(JsonNode object, String field) {
+  static String text(JsonNode object, String field) {
     return object.path(field).asText("");
   }
 }

@@ -3,14 +3,17 @@ package dev.orrery.cluster.internal.node;
 import dev.orrery.cluster.internal.link.LinkListener;
 import dev.orrery.cluster.internal.link.Peer;
 import dev.orrery.cluster.internal.link.Subsystem;
+import dev.orrery.internal.network.Capability;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,24 +25,40 @@ public final class Inquiries implements LinkListener {
   private static final byte ANSWER = 1;
   private static final byte NO_RESPONDER = 2;
 
+  /** A link refuses no note, so questions to a member that reads none must not pile up. */
+  private static final int MAX_UNANSWERED = 256;
+
   private record Pending(Peer peer, CompletableFuture<byte[]> answer) {}
 
-  private final Map<String, Peer> peers = new ConcurrentHashMap<>();
+  /** The count is of questions since the peer's last answer. */
+  private record Asked(Peer peer, AtomicInteger unanswered) {}
+
+  private final Map<String, Asked> peers = new ConcurrentHashMap<>();
   private final Map<Long, Pending> pending = new ConcurrentHashMap<>();
   private final AtomicLong ids = new AtomicLong();
-  private volatile @Nullable UnaryOperator<byte[]> responder;
+  private volatile @Nullable Function<byte[], CompletableFuture<byte[]>> responder;
 
-  /** Names what answers from now on. It runs on a virtual thread, and must not throw. */
-  public void answerWith(UnaryOperator<byte[]> newResponder) {
+  /** Names what answers from now on. It runs on the link's thread, so it must not block. */
+  public void answerWith(Function<byte[], CompletableFuture<byte[]>> newResponder) {
     responder = newResponder;
+  }
+
+  /** Whether the member of that name is linked, and did not announce this. */
+  public boolean lacks(String member, Capability capability) {
+    Asked asked = peers.get(member);
+    return asked != null && !asked.peer.has(capability);
   }
 
   /** Asks the member of that name. The future may complete on the link's thread. */
   public CompletableFuture<byte[]> ask(String member, byte[] question, Duration timeout) {
-    Peer peer = peers.get(member);
-    if (peer == null) {
+    Asked asked = peers.get(member);
+    if (asked == null) {
       return CompletableFuture.failedFuture(new IllegalStateException("it has no link"));
     }
+    if (asked.unanswered.getAndUpdate(n -> Math.min(n + 1, MAX_UNANSWERED)) == MAX_UNANSWERED) {
+      return CompletableFuture.failedFuture(new TimeoutException());
+    }
+    Peer peer = asked.peer;
     long id = ids.incrementAndGet();
     CompletableFuture<byte[]> answer = new CompletableFuture<>();
     pending.put(id, new Pending(peer, answer));
@@ -51,12 +70,12 @@ public final class Inquiries implements LinkListener {
 
   @Override
   public void up(Peer peer) {
-    peers.put(peer.profile().name(), peer);
+    peers.put(peer.profile().name(), new Asked(peer, new AtomicInteger()));
   }
 
   @Override
   public void down(Peer peer) {
-    peers.remove(peer.profile().name(), peer);
+    peers.values().removeIf(asked -> asked.peer == peer);
     pending.values().stream()
         .filter(waiting -> waiting.peer == peer)
         .forEach(waiting -> fail(waiting, "its link has ended"));
@@ -68,10 +87,16 @@ public final class Inquiries implements LinkListener {
     long id = note.getLong();
     byte[] body = new byte[note.remaining()];
     note.get(body);
-    Pending waiting = pending.get(id);
     if (kind == QUESTION) {
       respond(peer, id, body);
-    } else if (waiting != null && waiting.peer == peer) {
+      return;
+    }
+    Asked asked = peers.get(peer.profile().name());
+    if (asked != null && asked.peer == peer) {
+      asked.unanswered.set(0);
+    }
+    Pending waiting = pending.get(id);
+    if (waiting != null && waiting.peer == peer) {
       if (kind == ANSWER) {
         waiting.answer.complete(body);
       } else {
@@ -80,12 +105,13 @@ public final class Inquiries implements LinkListener {
     }
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // Without an answer, the asker times out.
   private void respond(Peer peer, long id, byte[] question) {
-    UnaryOperator<byte[]> current = responder;
+    Function<byte[], CompletableFuture<byte[]>> current = responder;
     if (current == null) {
       send(peer, NO_RESPONDER, id, new byte[0]);
     } else {
-      Thread.startVirtualThread(() -> send(peer, ANSWER, id, current.apply(question)));
+      current.apply(question).thenAccept(answer -> send(peer, ANSWER, id, answer));
     }
   }
 

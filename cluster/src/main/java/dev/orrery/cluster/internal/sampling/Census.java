@@ -1,7 +1,8 @@
-package dev.orrery.cluster.internal.admin;
+package dev.orrery.cluster.internal.sampling;
 
 import dev.orrery.internal.registry.Registry;
 import dev.orrery.internal.registry.Resident;
+import dev.orrery.internal.service.Cell;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.stream.Stream;
@@ -13,21 +14,27 @@ import org.jspecify.annotations.Nullable;
  *
  * @param busiest the first few by backlog, and the first few by busy time
  */
-record Census(long services, long backlog, long longestBacklog, List<Resident<?>> busiest) {
+public record Census(long services, long backlog, long longestBacklog, List<Resident<?>> busiest) {
   private static final int BUSIEST = 8;
 
-  static Census take(Registry registry) {
-    Ranking byBacklog = new Ranking(Ranking.By.BACKLOG, BUSIEST);
-    Ranking byBusyTime = new Ranking(Ranking.By.BUSY, BUSIEST);
+  /** It also brings each type's counts of services and messages up to date. */
+  private static Census take(Registry registry, Types types) {
+    Ranking byBacklog = new Ranking(BUSIEST);
+    Ranking byBusyTime = new Ranking(BUSIEST);
     LongSummaryStatistics backlogs = new LongSummaryStatistics();
+    types.all().forEach(ServiceType::beginWalk);
     registry
         .residents(0)
         .forEach(
             resident -> {
               backlogs.accept(resident.backlog());
-              byBacklog.offer(resident);
-              byBusyTime.offer(resident);
+              byBacklog.offer(resident, Ranking.byBacklog(resident));
+              byBusyTime.offer(resident, Ranking.byBusyTime(resident));
+              if (resident instanceof Cell<?> cell) {
+                types.of(cell).walked(cell.taken());
+              }
             });
+    types.all().forEach(ServiceType::endWalk);
     return new Census(
         backlogs.getCount(),
         backlogs.getSum(),
@@ -42,17 +49,19 @@ record Census(long services, long backlog, long longestBacklog, List<Resident<?>
     private static final int REST_PER_WALK = 9;
 
     private final Registry registry;
+    private final Types types;
     private @Nullable Census census;
     private long staleAtNanos;
 
-    Latest(Registry registry) {
+    Latest(Registry registry, Types types) {
       this.registry = registry;
+      this.types = types;
     }
 
     synchronized Census get() {
       long start = System.nanoTime();
       if (census == null || start - staleAtNanos >= 0) {
-        census = take(registry);
+        census = take(registry, types);
         long end = System.nanoTime();
         staleAtNanos = end + REST_PER_WALK * (end - start);
       }

@@ -1,4 +1,4 @@
-package dev.orrery.cluster.internal.admin;
+package dev.orrery.cluster.internal.sampling;
 
 import dev.orrery.internal.registry.Resident;
 import dev.orrery.internal.service.Cell;
@@ -8,12 +8,7 @@ import java.util.List;
 import java.util.PriorityQueue;
 
 /** Keeps the first few of any number of services. Ties go to the one with more messages handled. */
-final class Ranking {
-  enum By {
-    BACKLOG,
-    BUSY
-  }
-
+public final class Ranking {
   /** The figures are copied, because a service's own change while it is being compared. */
   private record Entry(Resident<?> resident, long score, long handled) {}
 
@@ -21,19 +16,21 @@ final class Ranking {
       Comparator.comparingLong(Entry::score).thenComparingLong(Entry::handled);
 
   private final PriorityQueue<Entry> leaders = new PriorityQueue<>(ORDER);
-  private final By by;
   private final int size;
 
-  Ranking(By by, int size) {
-    this.by = by;
+  public Ranking(int size) {
     this.size = size;
   }
 
-  void offer(Resident<?> resident) {
-    long backlog = resident.backlog();
-    long busy = resident instanceof Cell<?> cell ? new ServiceView(cell).busyMillis() : 0;
-    long score =
-        by == By.BACKLOG ? (backlog << Integer.SIZE) + busy : (busy << Integer.SIZE) + backlog;
+  public static long byBacklog(Resident<?> resident) {
+    return ((long) resident.backlog() << Integer.SIZE) + busyMillis(resident);
+  }
+
+  public static long byBusyTime(Resident<?> resident) {
+    return (busyMillis(resident) << Integer.SIZE) + resident.backlog();
+  }
+
+  public void offer(Resident<?> resident, long score) {
     Entry entry = new Entry(resident, score, Integer.toUnsignedLong(resident.taken()));
     if (leaders.size() < size) {
       leaders.add(entry);
@@ -43,7 +40,11 @@ final class Ranking {
     }
   }
 
-  List<Resident<?>> leaders() {
+  public List<Resident<?>> leaders() {
     return leaders.stream().sorted(ORDER.reversed()).<Resident<?>>map(Entry::resident).toList();
+  }
+
+  private static long busyMillis(Resident<?> resident) {
+    return resident instanceof Cell<?> cell ? new ServiceView(cell).busyMillis() : 0;
   }
 }

@@ -1,0 +1,64 @@
+// Keeps a view's facts fresh, and keeps still while someone reads or copies them.
+
+import { request, token } from "./api.js";
+import { shared, useEffect, useState } from "./dom.js";
+
+export const paused = shared(false);
+export const selecting = shared(false);
+
+document.addEventListener("selectionchange", () => {
+  const now = !getSelection().isCollapsed && Boolean(getSelection().anchorNode.parentElement?.closest("main"));
+  if (now !== selecting.get()) selecting.set(now);
+});
+
+const isHeld = () => paused.get() || selecting.get() || document.hidden;
+
+/** A row that moves in its table loses the focus, so this gives it back once it is drawn. */
+function keepFocus() {
+  const focused = document.activeElement;
+  setTimeout(() => document.activeElement === document.body && focused.focus({ preventScroll: true }));
+}
+
+/**
+ * Asks again that long after each answer. It gives `data`, the answer `before` it, the `time` that
+ * it came, and the `failure` of the latest request, which leaves the last answer in place.
+ */
+export function usePolled(topic, parameters, seconds) {
+  const key = JSON.stringify([topic, parameters]);
+  const [state, setState] = useState({});
+  useEffect(() => {
+    let last = { key };
+    let timer;
+    let ended = false;
+    const mayShow = () => !ended && !(last.data && isHeld());
+    async function poll() {
+      if (mayShow()) {
+        const next = await request("GET", topic, parameters).then(
+          (data) => ({ key, data, before: last.data, time: Date.now() }),
+          (failure) => ({ ...last, failure }),
+        );
+        if (mayShow()) {
+          setState((last = next));
+          keepFocus();
+        }
+      }
+      if (!ended) timer = setTimeout(poll, (isHeld() || last.failure ? 1 : seconds) * 1000);
+    }
+    poll();
+    return () => {
+      ended = true;
+      clearTimeout(timer);
+    };
+  }, [key, token.use()]);
+  return state.key === key ? state : {};
+}
+
+/** The time, once a second. */
+export function useNow() {
+  const [now, setNow] = useState(Date.now());
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  return now;
+}
