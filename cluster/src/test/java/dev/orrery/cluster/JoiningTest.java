@@ -6,14 +6,18 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.hazelcast.core.Hazelcast;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
+import dev.orrery.Key;
+import dev.orrery.cluster.internal.node.ClusterNode;
 import io.vertx.core.Future;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.eventbus.EventBusOptions;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -87,6 +91,29 @@ class JoiningTest {
                 .isInstanceOf(NoClassDefFoundError.class));
 
     new ServerSocket(port, 1, InetAddress.getLoopbackAddress()).close();
+  }
+
+  @Test
+  void aNodeWhoseHazelcastDiesFailsItsProbesAndItsCallsAndLeavesNoThread() {
+    assertLeavesNoThread(
+        () -> {
+          ClusterNode member = (ClusterNode) Cluster.join(parseString("orrery.node.name = frail"));
+          var call =
+              member
+                  .node()
+                  .lookup(Key.of("nobody", String.class))
+                  .ask(reply -> "hello", Duration.ofHours(1));
+
+          Hazelcast.getAllHazelcastInstances().stream()
+              .filter(instance -> instance.getName().startsWith("orrery-frail-"))
+              .forEach(instance -> instance.getLifecycleService().terminate());
+
+          await().atMost(TestCluster.PATIENCE).until(() -> member.members().isEmpty());
+          assertThat(call).failsWithin(TestCluster.PATIENCE);
+          assertThat(call).isCompletedExceptionally();
+          assertThat(member.notAlive()).isEqualTo(member.notReady());
+          assertThat(member.notAlive().orElseThrow()).contains("Hazelcast");
+        });
   }
 
   @Test

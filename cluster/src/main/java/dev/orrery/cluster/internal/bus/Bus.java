@@ -127,7 +127,8 @@ public final class Bus implements AutoCloseable {
   /** Fails the node if the links' thread, an event loop or Hazelcast dies before {@link #close}. */
   public void watch(Health health) {
     watches.add(EventLoopWatch.start(vertx, "the node's Vert.x", health));
-    watches.add(health.require(membership::isRunning, "Hazelcast has shut down"));
+    watches.add(
+        health.require(membership::isRunning, "Hazelcast has shut down, or lost one of its tasks"));
     watches.add(
         health.require(
             pulse::isBeating,

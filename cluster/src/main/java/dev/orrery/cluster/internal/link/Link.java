@@ -155,7 +155,8 @@ final class Link {
     if (epoch != null) {
       epoch.sendGoodbye();
     }
-    end(LinkState.CLOSED, local.name + " has left the cluster");
+    boolean failed = local.listeners.health.failure() != null;
+    end(LinkState.CLOSED, local.name + (failed ? " has failed" : " has left the cluster"));
   }
 
   LinkState state() {

@@ -7,6 +7,7 @@ import com.hazelcast.logging.LoggerFactorySupport;
 import dev.orrery.internal.limit.LogLimit;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.logging.Level;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -17,6 +18,16 @@ import org.slf4j.LoggerFactory;
  * comes or goes makes it write a page of warnings, where Orrery's own line says the same.
  */
 public final class HazelcastLog extends LoggerFactorySupport {
+  private static final AtomicInteger LOST_TASKS = new AtomicInteger();
+
+  /**
+   * How many of Hazelcast's scheduled tasks an error has ended in this JVM. Each is over for good,
+   * it may be the heartbeat, and only the log tells.
+   */
+  static int lostTasks() {
+    return LOST_TASKS.get();
+  }
+
   /** Hazelcast has one logger factory in a JVM. An application's own choice stands. */
   static void install() {
     if (System.getProperty("hazelcast.logging.type") == null) {
@@ -50,6 +61,9 @@ public final class HazelcastLog extends LoggerFactorySupport {
     @Override
     public void log(Level level, @Nullable String message, @Nullable Throwable thrown) {
       if (level.equals(Level.SEVERE)) {
+        if (thrown instanceof Error && log.getName().endsWith(".ExecutionService")) {
+          LOST_TASKS.incrementAndGet();
+        }
         String more = logLimit.admit(level);
         if (more != null) {
           log.error(message + more, thrown);

@@ -34,6 +34,7 @@ public final class Membership implements AutoCloseable {
   private final HazelcastInstance hazelcast;
   private final Cluster cluster;
   private final Profile self;
+  private final int lostBefore = HazelcastLog.lostTasks();
   private volatile View view = new View(Set.of(), List.of());
 
   private Membership(HazelcastInstance hazelcast) {
@@ -108,14 +109,19 @@ public final class Membership implements AutoCloseable {
     return known.profiles;
   }
 
-  /** False once closed, or if Hazelcast has shut itself down, as it does when out of memory. */
+  /** False once closed, or if a full heap has made Hazelcast shut down or lose one of its tasks. */
   public boolean isRunning() {
-    return hazelcast.getLifecycleService().isRunning();
+    return hazelcast.getLifecycleService().isRunning() && HazelcastLog.lostTasks() == lostBefore;
   }
 
   /** The instance that Vert.x shares. */
   public HazelcastInstance hazelcast() {
     return hazelcast;
+  }
+
+  /** Ends the member without a word to the others, and without waiting for any. */
+  public void terminate() {
+    hazelcast.getLifecycleService().terminate();
   }
 
   @Override

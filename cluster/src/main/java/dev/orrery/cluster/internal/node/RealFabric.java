@@ -94,6 +94,10 @@ record RealFabric(Membership membership, Bus bus, Optional<Arbiter> arbiter) imp
   @Override
   public void close() {
     try {
+      if (bus.links().failure() != null) {
+        // Vert.x would wait for Hazelcast's maps, whose threads may have died too.
+        membership.terminate();
+      }
       bus.close();
     } finally {
       membership.close();

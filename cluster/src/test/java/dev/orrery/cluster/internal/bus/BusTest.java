@@ -12,6 +12,8 @@ import dev.orrery.cluster.internal.node.ClusterNode;
 import dev.orrery.cluster.internal.settings.ClusterSettings;
 import dev.orrery.cluster.internal.settings.Endpoint;
 import dev.orrery.internal.address.NodeId;
+import dev.orrery.internal.limit.EventLoopWatch;
+import dev.orrery.internal.limit.Health;
 import io.netty.channel.EventLoop;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -26,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -77,6 +80,24 @@ class BusTest {
           .atMost(TestCluster.PATIENCE)
           .until(() -> bus.trouble(gone).isEmpty() && connections.isEmpty() && routes.isEmpty());
     }
+  }
+
+  @Test
+  void anEventLoopThatDiesFailsTheNodeAndOneThatIsClosedDoesNot() {
+    Health closed = new Health();
+    Health died = new Health();
+    VertxInternal orderly = (VertxInternal) Vertx.vertx();
+    VertxInternal broken = (VertxInternal) Vertx.vertx();
+    EventLoopWatch.start(orderly, "a test", closed);
+    EventLoopWatch.start(broken, "a test", died);
+
+    orderly.close().await();
+    broken.acceptorEventLoopGroup().shutdownGracefully(0, 0, TimeUnit.SECONDS);
+    List.of(closed, died).forEach(Health::check);
+    broken.close();
+
+    assertThat(closed.failure()).isNull();
+    assertThat(died.failure()).hasMessage("an event loop of a test has died");
   }
 
   @Test
