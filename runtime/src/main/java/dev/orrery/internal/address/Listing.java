@@ -7,8 +7,10 @@ import java.nio.ByteBuffer;
  *
  * @param shard which shard of an entity type, else 0
  * @param shards how many shards that type has, else 0
+ * @param ballot that under which a singleton or a shard was started, with an arbiter; else 0
  */
-public record Listing(Kind kind, String name, Address.Fixed holder, int shard, int shards) {
+public record Listing(
+    Kind kind, String name, Address.Fixed holder, int shard, int shards, long ballot) {
   /** Each kind has its own names. */
   public enum Kind {
     NAME(1),
@@ -33,12 +35,18 @@ public record Listing(Kind kind, String name, Address.Fixed holder, int shard, i
   }
 
   public Listing(Kind kind, String name, Address.Fixed holder) {
-    this(kind, name, holder, 0, 0);
+    this(kind, name, holder, 0, 0, 0);
+  }
+
+  /** As a peer that knows no ballots is told it. */
+  public Listing withoutBallot() {
+    return new Listing(kind, name, holder, shard, shards, 0);
   }
 
   public Bytes writeTo(Bytes out) {
     holder.node().writeTo(out.putByte(kind.code).putText(name));
-    return out.putLong(holder.id()).putInt(shard).putInt(shards);
+    out.putLong(holder.id()).putInt(shard).putInt(shards);
+    return ballot == 0 ? out : out.putLong(ballot);
   }
 
   public static Listing read(ByteBuffer in) {
@@ -47,6 +55,7 @@ public record Listing(Kind kind, String name, Address.Fixed holder, int shard, i
         Bytes.text(in),
         new Address.Fixed(NodeId.read(in), in.getLong()),
         in.getInt(),
-        in.getInt());
+        in.getInt(),
+        in.remaining() >= Long.BYTES ? in.getLong() : 0);
   }
 }

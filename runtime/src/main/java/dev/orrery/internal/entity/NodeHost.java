@@ -35,6 +35,7 @@ public final class NodeHost implements Host {
     this.starter = starter;
     shards = new Shards(post, registry, listings, names, starter);
     table = new ShardTable(post, listings, () -> placer.problems());
+    names.explainWith(() -> placer.problems());
     listings.keep(Listing.Kind.SHARD, table);
   }
 

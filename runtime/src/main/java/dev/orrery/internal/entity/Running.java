@@ -8,6 +8,9 @@ public interface Running {
   /** The lease is valid again. It costs nothing if no instance has waited for that. Any time. */
   void resume();
 
+  /** As {@link #withdraw}, but senders on this node still reach it. */
+  void withdrawFromPeers();
+
   /** Takes the unit out of the directory. Messages that are on their way are still handled. */
   void withdraw();
 

@@ -83,7 +83,9 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
     this.lease = new LeaseGuard(lease);
     this.stopped = stopped;
     Listing.Kind listedAs = type.isSingleton() ? Listing.Kind.NAME : Listing.Kind.SHARD;
-    listing = new Listing(listedAs, type.name(), (Address.Fixed) address(), index, type.shards());
+    listing =
+        new Listing(
+            listedAs, type.name(), (Address.Fixed) address(), index, type.shards(), lease.ballot());
   }
 
   void announce() {
@@ -216,6 +218,11 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
       // There may be many thousands, and this is the link's thread.
       post().callback(lease::wakeAll);
     }
+  }
+
+  @Override
+  public void withdrawFromPeers() {
+    shards.withdrawFromPeers(listing);
   }
 
   @Override

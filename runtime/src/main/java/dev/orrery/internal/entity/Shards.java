@@ -59,7 +59,7 @@ public final class Shards {
       return;
     }
     try {
-      names.claim(listing.name(), listing.holder());
+      names.claim(listing);
     } catch (IllegalStateException taken) {
       Tenant.LOG.error(
           "On node {}, the singleton '{}' gets no messages: {}",
@@ -72,10 +72,14 @@ public final class Shards {
 
   void withdraw(Listing listing) {
     if (listing.kind() == Listing.Kind.NAME) {
-      names.release(listing.name(), listing.holder());
+      names.release(listing);
     } else {
       listings.withdraw(listing);
     }
+  }
+
+  void withdrawFromPeers(Listing listing) {
+    listings.withdrawFromPeers(listing);
   }
 
   /** Whether the target is a name or an entity that nobody is known to hold. */

@@ -119,7 +119,7 @@ final class TypeRoutes {
     }
   }
 
-  /** As with a name, the holder that this node learned of first stays until it goes. */
+  /** As with a name, the holder that this node learned of first stays until it is removed. */
   private void follow(int shard) {
     List<Listing> all = listed.getOrDefault(current.shards, Map.of()).get(shard);
     current.routes.hold(shard, all == null ? null : listings.holderOf(all.getFirst()));

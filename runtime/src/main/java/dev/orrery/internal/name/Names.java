@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,7 @@ public final class Names implements Listings.Table {
   private final Post post;
   private final Listings listings;
   private final Routes<String> routes;
+  private volatile Supplier<List<String>> problems = List::of;
 
   public Names(Post post, Listings listings) {
     this.post = post;
@@ -42,18 +44,33 @@ public final class Names implements Listings.Table {
 
   /** Gives a name to something on this node, unless something else here has it. */
   public void claim(String name, Address.Fixed holder) {
-    Address.Fixed earlier = claimedHere.putIfAbsent(name, holder);
+    claim(new Listing(Listing.Kind.NAME, name, holder));
+  }
+
+  /** As {@link #claim(String, Address.Fixed)}, for a listing that may have a ballot. */
+  public void claim(Listing listing) {
+    String name = listing.name();
+    Address.Fixed earlier = claimedHere.putIfAbsent(name, listing.holder());
     if (earlier != null) {
       throw new IllegalStateException(
           "The name '%s' is taken by %s; stop that first, or use a group for several services"
               .formatted(name, earlier));
     }
-    listings.announce(new Listing(Listing.Kind.NAME, name, holder));
+    listings.announce(listing);
   }
 
   public void release(String name, Address.Fixed holder) {
-    listings.withdraw(new Listing(Listing.Kind.NAME, name, holder));
-    claimedHere.remove(name, holder);
+    release(new Listing(Listing.Kind.NAME, name, holder));
+  }
+
+  public void release(Listing listing) {
+    listings.withdraw(listing);
+    claimedHere.remove(listing.name(), listing.holder());
+  }
+
+  /** Names what knows why singletons have no holders, for the error of a call that times out. */
+  public void explainWith(Supplier<List<String>> problems) {
+    this.problems = problems;
   }
 
   @Override
@@ -104,7 +121,12 @@ public final class Names implements Listings.Table {
 
     @Override
     public String timeoutHint() {
-      return holder(name) == null ? "; node " + post.node() + " knows no holder of this name" : "";
+      if (holder(name) != null) {
+        return "";
+      }
+      List<String> known = problems.get();
+      return "; node %s knows no holder of this name%s"
+          .formatted(post.node(), known.isEmpty() ? "" : ", and " + String.join("; ", known));
     }
   }
 }

@@ -39,7 +39,8 @@ public final class Parts implements Handles {
     turns = engine.turns;
     registry = new Registry(!engine.isSimulated());
     remoting = new Remoting(config, post, registry, network, this);
-    listings = new Listings(network, holder -> remoting.target(holder, Object.class));
+    listings =
+        new Listings(network, holder -> remoting.target(holder, Object.class), remoting::replaced);
     names = new Names(post, listings);
     spawner = new Spawner(node, post, registry, names, engine.runners, turns, engine.backlogged);
     topics = new Topics(post, listings, spawner);

@@ -3,6 +3,7 @@ package dev.orrery.internal.remote;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.orrery.Reason;
+import dev.orrery.internal.address.Address;
 import dev.orrery.internal.address.Bytes;
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.codec.WireType;
@@ -11,7 +12,9 @@ import dev.orrery.internal.message.Failure;
 import dev.orrery.internal.message.Post;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
@@ -21,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class CallTable {
   private final ConcurrentHashMap<Long, Entry> entries = new ConcurrentHashMap<>();
   private final AtomicLong lastId = new AtomicLong();
+  private final Set<Address.Fixed> replaced = new HashSet<>();
   private final Post post;
 
   private final class Entry implements Call.Export {
@@ -29,6 +33,9 @@ final class CallTable {
 
     /** Where its letter went; unknown if a local service passed the reply on. */
     volatile @Nullable NodeId peer;
+
+    /** Written before {@link #peer}, and read after it. */
+    long recipient;
 
     volatile @Nullable WireType<?> answer;
 
@@ -62,10 +69,11 @@ final class CallTable {
     this.post = post;
   }
 
-  /** The id of a call whose letter goes to that peer. */
-  long awaiting(Call<?> call, NodeId peer) {
+  /** The id of a call whose letter goes to that address on a peer. */
+  long awaiting(Call<?> call, Address.Fixed to) {
     Entry entry = entry(call);
-    entry.peer = peer;
+    entry.recipient = to.id();
+    entry.peer = to.node();
     return entry.id;
   }
 
@@ -131,6 +139,30 @@ final class CallTable {
     abort(
         entry -> entry.endsWith(peer),
         new Failure(Reason.UNREACHABLE, true, "the link to " + peer + " ended"));
+  }
+
+  /** Fails the calls to that holder. Many are replaced at once, and share one walk of the table. */
+  void replaced(Address.Fixed holder) {
+    synchronized (replaced) {
+      if (replaced.add(holder) && replaced.size() > 1) {
+        return;
+      }
+    }
+    post.callback(this::abortReplaced);
+  }
+
+  private void abortReplaced() {
+    Set<Address.Fixed> holders;
+    synchronized (replaced) {
+      holders = new HashSet<>(replaced);
+      replaced.clear();
+    }
+    abort(
+        entry -> {
+          NodeId peer = entry.peer;
+          return peer != null && holders.contains(new Address.Fixed(peer, entry.recipient));
+        },
+        new Failure(Reason.UNREACHABLE, true, "another node has taken over from its holder"));
   }
 
   void close() {

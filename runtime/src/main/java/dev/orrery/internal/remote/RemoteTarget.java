@@ -70,7 +70,7 @@ final class RemoteTarget<M> extends AddressedTarget<M> {
     Call<?> call = null;
     if (envelope instanceof Letter letter) {
       call = letter.caller() instanceof Call<?> own ? own : null;
-      long callId = call == null ? 0 : remoting.calls.awaiting(call, to.node());
+      long callId = call == null ? 0 : remoting.calls.awaiting(call, to);
       boolean timed =
           call != null
               && Letter.asker(letter) != null

@@ -56,6 +56,11 @@ public final class Remoting {
     return found != null ? found : new Gone<>(post, address, protocol);
   }
 
+  /** A higher ballot has replaced that holder of a singleton or a shard. */
+  public void replaced(Address.Fixed holder) {
+    calls.replaced(holder);
+  }
+
   /** How many calls and watches the tables hold. */
   public int entries() {
     return calls.size() + watches.size();

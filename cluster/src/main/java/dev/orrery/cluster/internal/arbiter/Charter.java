@@ -54,6 +54,11 @@ public record Charter(
     contacts = List.copyOf(contacts);
   }
 
+  /** How many of so many members should vote. */
+  public static int votersAmong(int members) {
+    return members >= 5 ? 5 : members >= 3 ? 3 : 1;
+  }
+
   public boolean isJoint() {
     return !next.isEmpty();
   }

@@ -57,24 +57,33 @@ public final class Directory implements Network {
   @Override
   public synchronized void announce(Listing listing) {
     if (own.add(listing)) {
-      tellPeers(note(ANNOUNCE, listing));
+      tellPeers(ANNOUNCE, listing);
     }
   }
 
   @Override
   public synchronized void withdraw(Listing listing) {
     if (own.remove(listing)) {
-      tellPeers(note(WITHDRAW, listing));
+      tellPeers(WITHDRAW, listing);
     }
   }
 
-  private void tellPeers(byte[] note) {
-    peers.forEach(peer -> peer.send(Subsystem.DIRECTORY, note));
+  private void tellPeers(int change, Listing listing) {
+    byte[] note = note(change, listing);
+    for (Peer peer : peers) {
+      Listing readable = readableBy(peer, listing);
+      peer.send(Subsystem.DIRECTORY, readable.equals(listing) ? note : note(change, readable));
+    }
+  }
+
+  private static Listing readableBy(Peer peer, Listing listing) {
+    return peer.has(Capability.BALLOTS) ? listing : listing.withoutBallot();
   }
 
   private synchronized void add(Peer peer) {
     peers.add(peer);
-    own.forEach(listing -> peer.send(Subsystem.DIRECTORY, note(ANNOUNCE, listing)));
+    own.forEach(
+        listing -> peer.send(Subsystem.DIRECTORY, note(ANNOUNCE, readableBy(peer, listing))));
   }
 
   private synchronized void remove(Peer peer) {

@@ -38,8 +38,9 @@ final class CharterCopy {
   private final Listener listener;
   private Charter charter = Charter.NONE;
 
-  // When these began: the latest call, the latest that was answered, the latest that showed no
-  // challenge.
+  // When these began: the latest read, the latest call of either kind, the latest that was
+  // answered, and the latest that showed no challenge.
+  private @Nullable Moment read;
   private @Nullable Moment called;
   private @Nullable Moment answered;
   private @Nullable Moment permitted;
@@ -94,7 +95,8 @@ final class CharterCopy {
   void poll(boolean inDoubt) {
     boolean urgent = inDoubt || !hasPermit() || !Objects.equals(called, answered);
     long pause = ownPermitNanos / (urgent ? URGENT_READS_IN_A_PERMIT : READS_IN_A_PERMIT);
-    if (!rolledBack && !isWithin(called, pause)) {
+    if (!rolledBack && !isWithin(read, pause)) {
+      read = clocks.now();
       call(arbiter::read, false);
     }
   }
@@ -138,7 +140,10 @@ final class CharterCopy {
                       writes -= writing ? 1 : 0;
                       if (failure == null) {
                         take(found, began, known);
-                      } else {
+                      } else if (writing
+                          ? known.version() == charter.version()
+                          : began.equals(later(answered, began))) {
+                        // Otherwise a later answer has made it old news.
                         fail(failure, writing);
                       }
                       listener.answered();
@@ -148,6 +153,10 @@ final class CharterCopy {
   private void take(Charter found, Moment began, Charter known) {
     rolledBack |= found.version() <= known.version() && !found.equals(known);
     readFailure = null;
+    if (began.nanos() - writtenAt > ownPermitNanos / READS_IN_A_PERMIT) {
+      // A write that is still wanted would have been tried again.
+      writeFailure = null;
+    }
     answered = later(answered, began);
     if (!found.isChallenged()) {
       permitted = later(permitted, began);

@@ -259,16 +259,18 @@ final class CharterLeasing implements Leasing, CharterCopy.Listener, Steward.Out
           wanted.stream().filter(unit -> times.grant(isQuick(unit)) <= allowed).toList(),
           this::isQuick);
     }
-    claims.renew(copy.charter().version(), this::signalFellow);
+    claims.renew(copy.charter().version(), this::renewAt);
   }
 
   private boolean isQuick(Unit unit) {
     return quick.contains(unit.layout());
   }
 
-  private void signalFellow(NodeId node, Message message) {
-    if (offers.get(node) != null) {
-      peers.signal(node, message);
+  /** A voter that is not heard may still hear, and would keep a deaf holder's units from others. */
+  private void renewAt(NodeId voter, Renewal renewal) {
+    Host host = offers.get(voter);
+    if (host != null && host.suspicion == null) {
+      peers.signal(voter, renewal);
     }
   }
 

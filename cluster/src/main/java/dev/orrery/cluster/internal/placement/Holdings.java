@@ -50,6 +50,7 @@ final class Holdings {
     volatile String cause = "";
 
     private volatile boolean suspended;
+    private boolean kept;
     private long deadline;
     private boolean drainedBefore;
     private long drainBy;
@@ -80,7 +81,7 @@ final class Holdings {
   /** Other threads only look units up. */
   private final Map<Unit, Holding> holdings = Collections.synchronizedMap(new LinkedHashMap<>());
 
-  /** Those that are on their way out. The rest need a look only when a lease may have run out. */
+  /** Those that await something. The rest need a look only when a lease may have run out. */
   private final Set<Holding> going = new LinkedHashSet<>();
 
   /** The peers whose marker each flush still waits for. */
@@ -126,6 +127,22 @@ final class Holdings {
     holding.running.withdraw();
     holding.flush = flushes + 1;
     enter(holding, UnitState.AWAITING_MARKERS, settings.markerNanos());
+  }
+
+  /**
+   * Withdraws a unit from the peers alone, unless that is done, and tells whether it did. It serves
+   * on for this node, which is leaving, until that has closed.
+   */
+  boolean keep(Holding holding) {
+    if (holding.kept) {
+      return false;
+    }
+    holding.kept = true;
+    holding.cause = "this node is leaving, and no other can take it";
+    holding.running.withdrawFromPeers();
+    holding.flush = flushes + 1;
+    enter(holding, UnitState.SERVING, settings.markerNanos());
+    return true;
   }
 
   /** The id of a flush to those peers, which follows the units withdrawn since the last. */
@@ -192,6 +209,11 @@ final class Holdings {
   private void advance(Holding holding, long now) {
     boolean late = now - holding.deadline >= 0;
     switch (holding.state) {
+      case SERVING -> {
+        if (late || !awaited.containsKey(holding.flush)) {
+          going.remove(holding);
+        }
+      }
       case AWAITING_MARKERS -> {
         if ((late || !awaited.containsKey(holding.flush)) && holding.lease.isValid()) {
           drain(holding, now);

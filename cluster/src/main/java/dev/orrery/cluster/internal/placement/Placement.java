@@ -136,7 +136,8 @@ final class Placement implements LinkListener, Leasing.Listener, Holdings.Listen
   CompletionStage<Void> retire() {
     links.execute(
         () -> {
-          departure = new Departure(table, links.nanoTime() + settings.times().grant(false));
+          long longest = settings.times().grant(false) + settings.times().silenceNanos();
+          departure = new Departure(table, links.nanoTime() + longest);
           closed = true;
           holdings.nodeClosed();
           changed();
@@ -320,10 +321,12 @@ final class Placement implements LinkListener, Leasing.Listener, Holdings.Listen
       leasing.release(row.unit);
       return false;
     }
-    Optional<String> cause =
-        holding.state == UnitState.SERVING ? causeToHandOver(row, mine) : Optional.empty();
+    if (holding.state != UnitState.SERVING) {
+      return false;
+    }
+    Optional<String> cause = causeToHandOver(row, mine);
     cause.ifPresent(why -> holdings.handOver(holding, why));
-    return cause.isPresent();
+    return cause.isPresent() || (departure != null && holdings.keep(holding));
   }
 
   private Optional<String> causeToHandOver(Row row, boolean mine) {
@@ -331,7 +334,7 @@ final class Placement implements LinkListener, Leasing.Listener, Holdings.Listen
       return disagreement.or(() -> Optional.ofNullable(row.section.contradiction));
     }
     if (departure != null) {
-      return !peers.ids().isEmpty() ? Optional.of("this node is leaving") : Optional.empty();
+      return row.section.eligible > 0 ? Optional.of("this node is leaving") : Optional.empty();
     }
     // A node that is cut off from the voters serves out its leases, in case that is brief.
     boolean rebalance = !row.unit.layout().isSingleton() && table.isEligibleFor(row) && !mine;

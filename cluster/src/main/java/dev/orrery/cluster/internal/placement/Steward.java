@@ -195,13 +195,13 @@ final class Steward {
     return charter.withVoters(voters, List.of());
   }
 
-  /** One voter below three members, then three, and five from five on. Those in office stay. */
+  /** Those in office stay if they can, so that a change keeps as many voters as possible. */
   private List<Seat> choose(List<Seat> inOffice) {
     List<Seat> staying = outlook.staying();
     if (staying.isEmpty()) {
       return inOffice.stream().filter(it -> outlook.isInReach(it.process())).limit(1).toList();
     }
-    int size = staying.size() >= 5 ? 5 : staying.size() >= 3 ? 3 : 1;
+    int size = Charter.votersAmong(staying.size());
     List<Seat> chosen = new ArrayList<>(inOffice);
     chosen.retainAll(staying);
     staying.stream()

@@ -5,7 +5,9 @@ import dev.orrery.cluster.internal.arbiter.Arbiter.Entry;
 import dev.orrery.cluster.internal.arbiter.Charter;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -22,7 +24,8 @@ public final class SimArbiter {
   private final Trace trace;
   private final Map<Integer, Long> cutUntilNanos = new HashMap<>();
   private final Map<Integer, Long> heldUntilNanos = new HashMap<>();
-  private BiConsumer<Integer, Charter> written = (member, charter) -> {};
+  private final Map<Integer, Long> readOnlyUntilNanos = new HashMap<>();
+  private final List<BiConsumer<Integer, Charter>> listeners = new ArrayList<>();
   private Entry stored = Entry.NONE;
   private long awayUntilNanos;
   private long slowUntilNanos;
@@ -42,6 +45,11 @@ public final class SimArbiter {
   /** For a while, the member at that index does not reach it. */
   public void cut(int member, Duration length) {
     cutUntilNanos.merge(member, time.in(length), Math::max);
+  }
+
+  /** For a while, the member at that index may only read. */
+  public void refuseWrites(int member, Duration length) {
+    readOnlyUntilNanos.merge(member, time.in(length), Math::max);
   }
 
   /** For a while, each request and each answer takes up to 4 s, so a write may outlive its call. */
@@ -66,7 +74,7 @@ public final class SimArbiter {
 
   /** Tells the listener of each write that takes effect, and the index of its writer. */
   public void onWrite(BiConsumer<Integer, Charter> listener) {
-    written = listener;
+    listeners.add(listener);
   }
 
   public Charter charter() {
@@ -83,6 +91,8 @@ public final class SimArbiter {
     slowUntilNanos = 0;
     deafUntilNanos = 0;
     cutUntilNanos.clear();
+    heldUntilNanos.clear();
+    readOnlyUntilNanos.clear();
   }
 
   /** One process's way to it. */
@@ -120,10 +130,14 @@ public final class SimArbiter {
       }
       return;
     }
+    if (next != null && time.nowNanos() < readOnlyUntilNanos.getOrDefault(member, 0L)) {
+      fail(answer, "this member may not write");
+      return;
+    }
     if (next != null && next.version() == stored.version() + 1) {
       stored = next;
       trace.step("n" + member, "writes the charter", next.text());
-      written.accept(member, charter());
+      listeners.forEach(listener -> listener.accept(member, charter()));
     }
     Entry found = stored;
     if (next == null || time.nowNanos() >= deafUntilNanos) {

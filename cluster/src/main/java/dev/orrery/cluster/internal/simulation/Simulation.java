@@ -3,6 +3,7 @@ package dev.orrery.cluster.internal.simulation;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.DeadLetter;
+import dev.orrery.cluster.internal.arbiter.Charter;
 import dev.orrery.cluster.internal.placement.PlacementView;
 import dev.orrery.cluster.internal.placement.UnitState;
 import dev.orrery.internal.message.CallStage;
@@ -111,7 +112,10 @@ public final class Simulation implements AutoCloseable {
     return true;
   }
 
-  /** Whether each living member sees all the others, and knows a holder of every unit. */
+  /**
+   * Whether each living member sees all the others and its voters, and knows a holder of every
+   * unit.
+   */
   public boolean isSettled() {
     List<SimMember> living = living();
     for (SimMember member : living) {
@@ -120,6 +124,7 @@ public final class Simulation implements AutoCloseable {
       }
       PlacementView view = member.cluster().placement();
       if (!view.ready()
+          || !hasItsVoters(view, living.size())
           || !view.units().stream()
               .map(PlacementView.UnitView::state)
               .allMatch(state -> state == UnitState.SERVING || state == UnitState.ELSEWHERE)) {
@@ -127,6 +132,15 @@ public final class Simulation implements AutoCloseable {
       }
     }
     return members.stream().noneMatch(member -> chaos.willRestart(member.index()));
+  }
+
+  private static boolean hasItsVoters(PlacementView view, int members) {
+    return view.charter().stream()
+        .allMatch(
+            charter ->
+                charter.next().isEmpty()
+                    && view.absentVoters().isEmpty()
+                    && charter.voters().size() == Charter.votersAmong(members));
   }
 
   /** Launches a member at a new address, with these settings over the common ones. */

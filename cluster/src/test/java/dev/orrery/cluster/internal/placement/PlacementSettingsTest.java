@@ -65,6 +65,9 @@ class PlacementSettingsTest {
           voters = [""]                | orrery.cluster.voters
           voters = ["a:99999"]         | orrery.cluster.voters
           placement.lease = 8          | at least 1s
+          placement.quick-lease = 1ms  | at least 500ms
+          placement.silence = 3        | orrery.cluster.placement.silence
+          placement.permit = 2s        | at least 3s
           placement.lease = 400d       | at most 1h
           placement.drain-timeout = 0s | orrery.cluster.placement.drain-timeout
           """)

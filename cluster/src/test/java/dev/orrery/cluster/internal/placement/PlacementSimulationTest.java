@@ -71,7 +71,9 @@ class PlacementSimulationTest {
           }
           simulation.advance(ofSeconds(4));
           assertThat(tenancy.holders()).hasSize(UNITS).isNotEqualTo(before);
-          assertThat(tenancy.terms).filteredOn(term -> term.unit().equals(SINGLETON)).hasSize(1);
+          assertThat(tenancy.watch.terms)
+              .filteredOn(term -> term.unit().equals(SINGLETON))
+              .hasSize(1);
           tenancy
               .holders()
               .forEach(

@@ -13,10 +13,7 @@ import dev.orrery.Spec;
 import dev.orrery.cluster.internal.simulation.Scenario;
 import dev.orrery.cluster.internal.simulation.SimMember;
 import dev.orrery.cluster.internal.simulation.Simulation;
-import dev.orrery.internal.entity.Hosted;
 import dev.orrery.internal.entity.Placer;
-import dev.orrery.internal.entity.Running;
-import dev.orrery.internal.service.Lease;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,7 +21,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /**
@@ -39,10 +35,6 @@ final class Tenancy implements Scenario {
 
   record Numbered(long sender, String to, long number) {}
 
-  /** One win of a lease. */
-  record Term(String unit, SimMember holder, long atNanos, BooleanSupplier leased) {}
-
-  final List<Term> terms = new ArrayList<>();
   final List<DeadLetter> deadLetters = new ArrayList<>();
   final Set<Numbered> unhandled = new HashSet<>();
 
@@ -50,9 +42,9 @@ final class Tenancy implements Scenario {
   Function<SimMember, Hosting> hostings = node -> Hosting.anywhere().shards(SHARDS);
 
   boolean sending = true;
+  LeaseWatch watch;
 
   private final List<String> broken = new ArrayList<>();
-  private final Map<String, Term> latestTerm = new HashMap<>();
   private final Map<String, Object> latestInstance = new HashMap<>();
   private final Map<String, Long> latestNumber = new HashMap<>();
   private long sent;
@@ -60,11 +52,14 @@ final class Tenancy implements Scenario {
 
   @Override
   public void started(SimMember sim) {
+    if (watch == null) {
+      watch = new LeaseWatch(sim.simulation());
+    }
     Placer placer = sim.cluster().placer();
     sim.node()
         .parts()
         .placing
-        .placeWith((hosted, hosting) -> placer.offer(new Watched(sim, hosted), hosting));
+        .placeWith((hosted, hosting) -> placer.offer(watch.watching(sim, hosted), hosting));
     Node node = sim.node();
     node.onDeadLetter(deadLetters::add);
     Hosting hosting = hostings.apply(sim).passivation(Duration.ofMillis(400));
@@ -106,11 +101,7 @@ final class Tenancy implements Scenario {
 
   /** The living node that has a valid lease on each unit. */
   Map<String, SimMember> holders() {
-    Map<String, SimMember> holders = new HashMap<>();
-    latestTerm.values().stream()
-        .filter(term -> term.holder().isAlive() && term.leased().getAsBoolean())
-        .forEach(term -> holders.put(term.unit(), term.holder()));
-    return holders;
+    return watch.holders();
   }
 
   long sent() {
@@ -153,39 +144,6 @@ final class Tenancy implements Scenario {
       require(unhandled.remove(message), message, "handled twice");
       Long before = latestNumber.put(message.sender() + " to " + id, message.number());
       require(before == null || before < message.number(), message, "out of order");
-    }
-  }
-
-  private final class Watched implements Hosted {
-    private final SimMember sim;
-    private final Hosted hosted;
-
-    Watched(SimMember sim, Hosted hosted) {
-      this.sim = sim;
-      this.hosted = hosted;
-    }
-
-    @Override
-    public String name() {
-      return hosted.name();
-    }
-
-    @Override
-    public int shards() {
-      return hosted.shards();
-    }
-
-    /** A lease never comes back once it has ended, so this is the only moment of an overlap. */
-    @Override
-    public Running start(int shard, Lease lease, Runnable stopped) {
-      BooleanSupplier leased = () -> lease.state() == Lease.State.VALID;
-      Term term = new Term(name() + "/" + shard, sim, sim.simulation().time().nowNanos(), leased);
-      terms.add(term);
-      Term before = latestTerm.put(term.unit(), term);
-      if (before != null) {
-        require(!before.leased().getAsBoolean(), List.of(before, term), "two holders of a lease");
-      }
-      return hosted.start(shard, lease, stopped);
     }
   }
 }
