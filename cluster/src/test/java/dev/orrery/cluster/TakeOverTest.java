@@ -165,6 +165,19 @@ class TakeOverTest {
   }
 
   @Test
+  void entitiesThatTheArbitersOutageHasSuspendedResumeWithTheirState() {
+    eachVictim(
+        (cluster, victim) -> {
+          cluster.arbiterOutage(ofSeconds(18));
+          cluster.advance(ofSeconds(19));
+          assertThat(untilAllAnswer(cluster, victim)).isLessThan(ofSeconds(2));
+          cluster.advance(ofSeconds(6));
+          assertThat(lives).hasSameSizeAs(IDS);
+          assertThat(events(cluster, victim)).contains(Event.Kind.SUSPENDED, Event.Kind.RESUMED);
+        });
+  }
+
+  @Test
   void minutesWithoutTheArbiterSuspendHostingWhichSaysWhyAndResumes() {
     onThree(
         1,

@@ -148,7 +148,7 @@ final class CallTable {
         return;
       }
     }
-    post.callback(this::abortReplaced);
+    post.errand(this::abortReplaced);
   }
 
   private void abortReplaced() {

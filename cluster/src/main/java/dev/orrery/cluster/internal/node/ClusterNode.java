@@ -52,6 +52,7 @@ public final class ClusterNode implements Cluster {
   private final LocalNode node;
   private final ClusterPlacer placer;
   private @Nullable CompletableFuture<Void> drained;
+  private volatile boolean closing;
 
   private ClusterNode(Config config, ClusterSettings settings, Fabric fabric) {
     this.config = config;
@@ -112,7 +113,7 @@ public final class ClusterNode implements Cluster {
     links.attach(Subsystem.INQUIRY, inquiries);
     links.attach(Subsystem.ROSTER, memberList);
     node.parts().placing.placeWith(placer);
-    beforeLeaving(placer::leave);
+    beforeLeaving(() -> placer.leave(closing));
     notReadyWhile(placer::notReady);
   }
 
@@ -230,6 +231,7 @@ public final class ClusterNode implements Cluster {
   }
 
   private void awaitDrained() {
+    closing = true;
     if (node.health().failure() != null) {
       // Its links have ended, so the others take over when its leases run out.
       return;

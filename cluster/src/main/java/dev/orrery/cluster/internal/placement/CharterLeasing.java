@@ -129,9 +129,11 @@ final class CharterLeasing implements Leasing, CharterCopy.Listener, Steward.Out
 
   private Optional<Verdict> vote(NodeId host, Renewal renewal, long now) {
     Charter charter = copy.charter();
-    return renewal.epoch() == charter.epoch() && copy.hasPermit() && !steward.isRetired()
-        ? voter.vote(host, renewal, charter.version(), now)
-        : Optional.of(new Verdict(renewal.round(), charter.version(), 0, List.of()));
+    if (renewal.epoch() == charter.epoch() && copy.hasPermit() && !steward.isRetired()) {
+      return voter.vote(host, renewal, charter.version(), now);
+    }
+    voter.heard(host, now);
+    return Optional.of(new Verdict(renewal.round(), charter.version(), 0, List.of()));
   }
 
   private void bringUpToDate(NodeId peer, long version) {

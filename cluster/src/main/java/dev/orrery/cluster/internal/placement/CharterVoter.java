@@ -29,14 +29,14 @@ final class CharterVoter {
     final NodeId process;
     final long id;
     long round;
-    long renewedAt;
+    long heardAt;
     long quickUntil;
     long slowUntil;
 
     Account(NodeId process, long id, long now) {
       this.process = process;
       this.id = id;
-      this.renewedAt = now;
+      this.heardAt = now;
       this.quickUntil = now;
       this.slowUntil = now;
     }
@@ -111,6 +111,14 @@ final class CharterVoter {
     return granted.values().stream().allMatch(grants -> isIdle(grants, now));
   }
 
+  /** The process has asked in vain, so it is alive, and gets the chance to resume first. */
+  void heard(NodeId process, long now) {
+    Account account = open.get(process);
+    if (account != null) {
+      account.heardAt = now;
+    }
+  }
+
   /**
    * Answers a renewal of this voter's epoch, unless a newer one has overtaken it.
    *
@@ -126,7 +134,7 @@ final class CharterVoter {
       return Optional.empty();
     }
     account.round = renewal.round();
-    account.renewedAt = now;
+    account.heardAt = now;
     account.quickUntil = now + renewal.quickGrantNanos();
     account.slowUntil = now + renewal.slowGrantNanos();
     if (renewal.settled()) {
@@ -159,7 +167,7 @@ final class CharterVoter {
     Grant last = grants.byShard.get(bid.unit().shard());
     if (last != null && !last.released && !last.account.process.equals(account.process)) {
       boolean patient =
-          now - last.account.renewedAt < silenceNanos && mayBePaused.test(last.account.process);
+          now - last.account.heardAt < silenceNanos && mayBePaused.test(last.account.process);
       if (last.nanosLeft(now) > 0 || patient) {
         return false;
       }

@@ -117,8 +117,8 @@ public final class ClusterPlacer implements Placer {
   }
 
   /** As {@link Placement#leave}. */
-  public CompletionStage<Void> leave() {
-    return placement.leave();
+  public CompletionStage<Void> leave(boolean closing) {
+    return placement.leave(closing);
   }
 
   /** As {@link Placement#retire}. */

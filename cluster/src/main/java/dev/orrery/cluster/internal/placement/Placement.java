@@ -59,6 +59,7 @@ final class Placement implements LinkListener, Leasing.Listener, Holdings.Listen
 
   private boolean changed = true;
   private boolean stepQueued;
+  private boolean closesNext;
   private boolean closed;
 
   /** Attaches itself to the links, which must not be driven yet. */
@@ -113,15 +114,18 @@ final class Placement implements LinkListener, Leasing.Listener, Holdings.Listen
   }
 
   /**
-   * Hands over every unit that another node can take, and under a charter its seat. The stage
-   * completes on the link's thread when that is done, or the deadline has passed. The other units
-   * serve on, so that the node's services can finish their work.
+   * Hands over every unit, and under a charter its seat. The stage completes on the link's thread
+   * when the units have new holders, or can have none, or the deadline has passed.
+   *
+   * @param closing whether the node's services are about to finish their work. For their sake, the
+   *     units that no other node can take then serve on until {@link #retire}
    */
-  CompletionStage<Void> leave() {
+  CompletionStage<Void> leave(boolean closing) {
     links.execute(
         () -> {
           if (departure == null) {
             departure = new Departure(table, links.nanoTime() + settings.leaveNanos());
+            closesNext = closing;
             table.touchAll();
             changed();
           }
@@ -334,7 +338,9 @@ final class Placement implements LinkListener, Leasing.Listener, Holdings.Listen
       return disagreement.or(() -> Optional.ofNullable(row.section.contradiction));
     }
     if (departure != null) {
-      return row.section.eligible > 0 ? Optional.of("this node is leaving") : Optional.empty();
+      return row.section.eligible > 0 || !closesNext
+          ? Optional.of("this node is leaving")
+          : Optional.empty();
     }
     // A node that is cut off from the voters serves out its leases, in case that is brief.
     boolean rebalance = !row.unit.layout().isSingleton() && table.isEligibleFor(row) && !mine;
