@@ -1,13 +1,16 @@
 package dev.orrery.drills.heap;
 
 import static dev.orrery.drills.NodeProcess.PATIENCE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.orrery.drills.Lab;
 import dev.orrery.drills.Launch;
 import dev.orrery.drills.NodeProcess;
+import dev.orrery.examples.siblings.Loopback;
 import java.io.RandomAccessFile;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -79,12 +82,17 @@ class HeapDrill {
       Path pipe = lab.directory().resolve("pipe");
       assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor()).isZero();
       try (RandomAccessFile reader = new RandomAccessFile(pipe.toFile(), "rw")) {
-        NodeProcess node = lab.start("a", NODE.settings("orrery.log.file = \"" + pipe + "\""));
+        int port = Loopback.freePorts(1).getFirst();
+        String settings = "orrery { log.file = \"%s\", admin.port = %d }".formatted(pipe, port);
+        NodeProcess node = lab.start("a", NODE.settings(settings));
 
         // More than the whole heap.
         node.awaitReady().ask("log");
 
         assertThat(node.ask("ask a")).isEqualTo("a");
+        assertThat(URI.create("http://127.0.0.1:" + port + "/metrics").toURL().openStream())
+            .asString(UTF_8)
+            .containsPattern("orrery_log_dropped_total 19\\d{3}");
         node.terminate();
         assertThat(node.awaitExit()).isZero();
         assertThat(reader.readLine()).isNotEmpty();

@@ -13,6 +13,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
+import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -99,6 +100,11 @@ public final class AdminServer implements AdminPort {
   public void serve(ClusterNode cluster) {
     routes.serve(cluster);
     EventLoopWatch.start(vertx, "the admin port", cluster.node().health());
+  }
+
+  /** Adds a counter to the metrics, once the node is served. */
+  public void count(String name, String help, LongSupplier value) {
+    routes.metrics().counter(name, help, value);
   }
 
   public String url() {

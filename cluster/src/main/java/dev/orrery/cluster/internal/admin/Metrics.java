@@ -195,7 +195,7 @@ final class Metrics {
         .register(registry);
   }
 
-  private void counter(String name, String help, LongSupplier value, String... tags) {
+  void counter(String name, String help, LongSupplier value, String... tags) {
     // Micrometer holds the first object weakly, so that is this one and not the supplier.
     FunctionCounter.builder("orrery." + name, this, metrics -> (double) value.getAsLong())
         .description(help)

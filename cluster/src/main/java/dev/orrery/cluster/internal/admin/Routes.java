@@ -2,6 +2,7 @@ package dev.orrery.cluster.internal.admin;
 
 import dev.orrery.cluster.internal.node.ClusterNode;
 import dev.orrery.cluster.internal.sampling.Sampler;
+import dev.orrery.internal.limit.LogLimit;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -23,6 +24,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Routes {
   private static final Logger LOG = LoggerFactory.getLogger(AdminServer.class);
+  private static final LogLimit LOG_LIMIT = new LogLimit(System::nanoTime);
   private static final String JOINING = "the node is joining";
 
   private record Served(ClusterNode cluster, Api api, Metrics metrics) {}
@@ -45,6 +47,10 @@ final class Routes {
     Api api = new Api(cluster, sampler);
     cluster.inquiries().answerWith(api::respond);
     served = new Served(cluster, api, new Metrics(cluster, sampler));
+  }
+
+  Metrics metrics() {
+    return joined().metrics;
   }
 
   Router router(Vertx vertx) {
@@ -166,7 +172,7 @@ final class Routes {
       return;
     }
     if (status == 500) {
-      LOG.error("The admin port failed on a request", request.failure());
+      LOG_LIMIT.error(LOG, "The admin port failed on a request", request.failure());
     }
     send(request, Answer.error(status, HttpResponseStatus.valueOf(status).reasonPhrase()));
   }

@@ -63,7 +63,7 @@ final class NodeProcess implements Launch {
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stopAndWait(logs), "orrery-exit"));
     // Now, since a failed node may have no memory to start a thread with.
     Thread.ofPlatform().name("orrery-deadline").daemon().start(this::keepDeadline);
-    Thread starter = Thread.ofPlatform().name("orrery-start").start(() -> start(admin));
+    Thread starter = Thread.ofPlatform().name("orrery-start").start(() -> start(admin, logs));
     int status = asked.join();
     Thread.ofPlatform().name("orrery-stop").start(() -> stop(starter, status));
     return ended.join();
@@ -99,7 +99,7 @@ final class NodeProcess implements Launch {
     lastSteps.push(step);
   }
 
-  private void start(AdminSettings adminSettings) {
+  private void start(AdminSettings adminSettings, Logs logs) {
     try {
       // First, so that probes are answered during a slow join. It ends with the process.
       AdminServer admin = AdminServer.listen(adminSettings);
@@ -108,6 +108,7 @@ final class NodeProcess implements Launch {
       joined.notReadyWhile(this::objection);
       joined.node().beforeClose(this::closing);
       admin.serve(joined);
+      admin.count("log.dropped", "Lines that a slow log has cost", logs::dropped);
       application.start(this);
       started = true;
       LOG.info("Node {} has started; its console is at {}", node().name(), admin.url());

@@ -374,7 +374,8 @@ final class Link {
   private void warnOnce(String problem) {
     if (!warned) {
       warned = true;
-      LOG.warn("Node {} cannot link to member {}: {}", local.name, member, problem);
+      local.listeners.logLimit.warn(
+          LOG, "Node {} cannot link to member {}: {}", local.name, member, problem);
     }
   }
 }

@@ -11,6 +11,7 @@ import dev.orrery.cluster.internal.link.Peer;
 import dev.orrery.cluster.internal.link.Subsystem;
 import dev.orrery.cluster.internal.membership.Profile;
 import dev.orrery.internal.dispatch.Machine;
+import dev.orrery.internal.limit.LogLimit;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -63,6 +64,7 @@ final class MemberList implements LinkListener {
 
   private final Profile self;
   private final Machine machine;
+  private final LogLimit logLimit;
   private final EventLog events;
   private final Set<Profile> up = new LinkedHashSet<>();
   private final Set<Profile> leaving = new HashSet<>();
@@ -71,6 +73,7 @@ final class MemberList implements LinkListener {
 
   MemberList(Profile self, Machine machine, EventLog events) {
     this.machine = machine;
+    this.logLimit = new LogLimit(machine::nanoTime);
     this.events = events;
     this.self = self;
     up.add(self);
@@ -156,7 +159,7 @@ final class MemberList implements LinkListener {
       if (peer.isLeaving()) {
         LOG.info("Node {}: member {} has left", self.name(), peer);
       } else {
-        LOG.warn("Node {}: member {} is down: {}", self.name(), peer, peer.ending());
+        logLimit.warn(LOG, "Node {}: member {} is down: {}", self.name(), peer, peer.ending());
       }
       Event.Kind kind = peer.isLeaving() ? Event.Kind.LEFT : Event.Kind.DOWN;
       events.add(kind, peer.profile().name(), peer.ending());
@@ -195,7 +198,7 @@ final class MemberList implements LinkListener {
         try {
           listener.accept(event);
         } catch (Throwable e) {
-          LOG.error("A listener on node {} failed on {}", self.name(), event, e);
+          logLimit.error(LOG, "A listener on node {} failed on {}", self.name(), event, e);
         }
       }
     }
