@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Certificates that change under running nodes, in the way that the kubelet swaps a Secret. */
@@ -25,6 +26,7 @@ class CertificatesDrill {
   private int swaps;
 
   @Test
+  @Timeout(300)
   void theCertificatesAndThenTheCaRotateUnderLoadAndNothingIsLost() throws Exception {
     issue("old-ca", "first", "second");
     issue("new-ca", "third");
