@@ -24,6 +24,13 @@
       <version>1.6.8</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- For an arbiter on one machine. On several, use PostgreSQL's driver, or Kubernetes and none. -->
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.54.1.0</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>

@@ -15,10 +15,10 @@ public final class Main {
         launch -> {
           Entities<Greeter> greeters =
               launch.cluster().entities(Greeter.TYPE, GreeterService::spec, Hosting.anywhere());
-          // In a new cluster, hosting begins some seconds after most of the seeds are up.
+          // After a crash of all nodes, the first to return waits about 25 s before it hosts.
           greeters
               .get("world")
-              .ask(Greeter.greet(), Duration.ofSeconds(30))
+              .ask(Greeter.greet(), Duration.ofMinutes(1))
               .whenComplete((answer, error) -> System.out.println(error == null ? answer : error));
         });
   }

@@ -2,12 +2,10 @@ package dev.orrery.examples.demo;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
-import dev.orrery.examples.siblings.Loopback;
 import dev.orrery.examples.siblings.Siblings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -28,17 +26,26 @@ public final class Demo {
     Config shared =
         ConfigFactory.parseMap(
             Map.of(
-                "orrery.durable.url", "jdbc:sqlite:" + folder.resolve("journal.db").toUri(),
+                // All that the three need to find each other, and to agree on who hosts what.
+                "orrery.cluster.arbiter",
+                "jdbc:sqlite:" + folder.resolve("cluster.db").toUri(),
+                "orrery.durable.url",
+                "jdbc:sqlite:" + folder.resolve("journal.db").toUri(),
                 // The driver unpacks a library, which a killed process cannot delete.
-                "org.sqlite.tmpdir", folder.toString(),
+                "org.sqlite.tmpdir",
+                folder.toString(),
                 // The tour itself says what the nodes would warn of: that one of them has died.
-                "LOG_LEVEL", System.getenv().getOrDefault("LOG_LEVEL", "ERROR")));
-    List<Config> nodes = Loopback.cluster("earth", "mars", "venus");
+                "LOG_LEVEL",
+                System.getenv().getOrDefault("LOG_LEVEL", "ERROR")));
 
     System.out.println("Starting three JVMs: earth, mars and venus. You are on earth.");
-    siblings.start(Planet.class, nodes.get(1).withFallback(shared));
-    siblings.start(Planet.class, nodes.get(2).withFallback(shared));
-    System.exit(siblings.start(Tour.class, nodes.get(0).withFallback(shared)).waitFor());
+    siblings.start(Planet.class, named("mars", shared));
+    siblings.start(Planet.class, named("venus", shared));
+    System.exit(siblings.start(Tour.class, named("earth", shared)).waitFor());
+  }
+
+  private static Config named(String name, Config shared) {
+    return ConfigFactory.parseMap(Map.of("orrery.node.name", name)).withFallback(shared);
   }
 
   private static void cleanUp(Siblings siblings, Path folder) {

@@ -38,8 +38,8 @@ final class Tour {
       tour.streamMessages();
       tour.setTimer();
       Statement before = tour.depositMoney();
-      tour.kill(before.node());
-      tour.showBalance(before);
+      long killedNanos = tour.kill(before.node());
+      tour.showBalance(before, killedNanos);
       say("%nEvery check held.");
     }
   }
@@ -102,8 +102,7 @@ final class Tour {
   }
 
   private Statement depositMoney() {
-    say(
-        "%n5. A durable entity starts with its first message (a new cluster first waits out one lease)");
+    say("%n5. A durable entity starts with its first message");
     account().call(Account.deposit(30), PATIENCE);
     Statement statement = account().call(Account.deposit(12), PATIENCE);
     say(
@@ -117,7 +116,8 @@ final class Tour {
     return node.entities(Account.KEY).get("savings");
   }
 
-  private void kill(String planet) throws Exception {
+  /** Returns when it killed, by {@link System#nanoTime}. */
+  private long kill(String planet) throws Exception {
     say(
         "%n6. %s is killed, while earth watches its alarm and awaits an answer due in an hour",
         planet);
@@ -142,15 +142,15 @@ final class Tour {
     Reason failed = call.reason();
     say("   after %.2f s the call has failed: %s", secondsSince(start), failed);
     check(told == Reason.UNREACHABLE && failed == Reason.UNREACHABLE, "both learn the reason");
+    return start;
   }
 
-  private void showBalance(Statement before) {
-    say("%n7. The entity moves, once the dead node's lease has run out");
-    long start = System.nanoTime();
+  private void showBalance(Statement before, long killedNanos) {
+    say("%n7. The other planet takes over, once the dead one's lease has run out");
     Statement after = account().call(Account.Show::new, PATIENCE);
     say(
-        "   after %.1f s the same handle answers from %s, and the account still holds %d",
-        secondsSince(start), after.node(), after.balance());
+        "   %.1f s after the kill the same handle answers from %s, and the account still holds %d",
+        secondsSince(killedNanos), after.node(), after.balance());
     check(after.balance() == before.balance(), "the balance survives");
     check(!after.node().equals(before.node()), "another node takes over");
   }

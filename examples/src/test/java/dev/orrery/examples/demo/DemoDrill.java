@@ -53,6 +53,7 @@ class DemoDrill {
             "it fired after",
             "the watcher is told: UNREACHABLE",
             "the call has failed: UNREACHABLE",
+            " s after the kill the same handle answers from ",
             "still holds 42",
             "Every check held.")
         .doesNotContain("WARN", "ERROR", "Exception", "azelcast");
