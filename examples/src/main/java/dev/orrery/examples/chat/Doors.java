@@ -21,9 +21,10 @@ record Doors(Listener terminals, Listener browsers) {
   static final InetAddress HOST = InetAddress.getLoopbackAddress();
 
   static Doors open(Node node) throws IOException {
+    // Far above the longest line, so that a guest can say why one is refused.
     Config limits =
         ConfigFactory.parseString(
-            "max-frame-size = 4 KiB, idle-timeout = 1 hour, frame-timeout = 2 minutes");
+            "max-frame-size = 256 KiB, idle-timeout = 1 hour, frame-timeout = 2 minutes");
     InetSocketAddress anyPort = new InetSocketAddress(HOST, 0);
     byte[] page = page();
     return new Doors(

@@ -18,6 +18,9 @@ final class Guest implements Service<String> {
   private static final String HELP = "Commands: /join ROOM, /name NAME, /who, /quit";
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{M}\\p{N}_-]{1,32}");
 
+  /** The page has the same limit, so that it can keep what was typed. */
+  private static final int MAX_LINE = 2000;
+
   /** These could forge a line, or drive another person's terminal. */
   private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
@@ -49,7 +52,9 @@ final class Guest implements Service<String> {
   @Override
   public void receive(ServiceContext<String> context, String typed) {
     String line = CONTROL.matcher(typed).replaceAll(" ").strip();
-    if (line.startsWith("/")) {
+    if (line.length() > MAX_LINE) {
+      screen.tell("* Not sent: a line may have " + MAX_LINE + " characters, not " + line.length());
+    } else if (line.startsWith("/")) {
       String[] words = line.split(" +", 2);
       command(context, words[0], words.length > 1 ? words[1] : "");
     } else if (!line.isEmpty()) {
