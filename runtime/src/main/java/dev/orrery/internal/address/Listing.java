@@ -1,6 +1,7 @@
 package dev.orrery.internal.address;
 
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One entry of the directory: under this kind and name, messages go to this holder.
@@ -41,6 +42,11 @@ public record Listing(
   /** As a peer that knows no ballots is told it. */
   public Listing withoutBallot() {
     return new Listing(kind, name, holder, shard, shards, 0);
+  }
+
+  /** For people: where a message to the holder was going, with the entity's id if it had one. */
+  public String labelFor(@Nullable String id) {
+    return name + (id == null ? "" : "/" + id) + " (on " + holder.node() + ")";
   }
 
   public Bytes writeTo(Bytes out) {

@@ -302,6 +302,11 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
   }
 
   @Override
+  public String labelFor(@Nullable String id) {
+    return listing.labelFor(type.isSingleton() ? null : id);
+  }
+
+  @Override
   public String toString() {
     String unit = type.isSingleton() ? "singleton " : "shard " + listing.shard() + " of ";
     return unit + type.name() + " (" + address() + ")";

@@ -5,11 +5,18 @@ import dev.orrery.Registration;
 import dev.orrery.internal.address.Address;
 import dev.orrery.internal.mailbox.Envelope;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The handle of a service that stopped on this node before its address came back to it. */
 public final class Gone<M> extends AddressedTarget<M> {
   public Gone(Post post, Address address, Class<M> protocol) {
     super(post, address, protocol);
+  }
+
+  /** It was a shard if the letter has a key. */
+  @Override
+  public String labelFor(@Nullable String key) {
+    return key == null ? label() : "the entity " + key + " (" + this + ")";
   }
 
   @Override

@@ -33,14 +33,12 @@ public final class Listings {
 
   private final Map<Listing.Kind, Table> tables = new ConcurrentHashMap<>();
   private final Network network;
-  private final Function<Address.Fixed, Destination> holders;
+  private final Function<Listing, Destination> holders;
   private final Consumer<Address.Fixed> replaced;
 
   /** Tells {@code replaced} of each holder that a higher ballot has put out of the tables. */
   public Listings(
-      Network network,
-      Function<Address.Fixed, Destination> holders,
-      Consumer<Address.Fixed> replaced) {
+      Network network, Function<Listing, Destination> holders, Consumer<Address.Fixed> replaced) {
     this.replaced = replaced;
     this.network = network;
     this.holders = holders;
@@ -52,7 +50,7 @@ public final class Listings {
 
   /** The way to a listing's holder, on this node or another. */
   public Destination holderOf(Listing listing) {
-    return holders.apply(listing.holder());
+    return holders.apply(listing);
   }
 
   /** Adds a listing of this node's, and tells the peers. */

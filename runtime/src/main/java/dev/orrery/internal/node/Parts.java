@@ -39,8 +39,7 @@ public final class Parts implements Handles {
     turns = engine.turns;
     registry = new Registry(!engine.isSimulated());
     remoting = new Remoting(config, post, registry, network, this);
-    listings =
-        new Listings(network, holder -> remoting.target(holder, Object.class), remoting::replaced);
+    listings = new Listings(network, remoting::holderOf, remoting::replaced);
     names = new Names(post, listings);
     spawner = new Spawner(node, post, registry, names, engine.runners, turns, engine.backlogged);
     topics = new Topics(post, listings, spawner);

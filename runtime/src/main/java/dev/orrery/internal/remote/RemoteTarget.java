@@ -3,6 +3,7 @@ package dev.orrery.internal.remote;
 import dev.orrery.Reason;
 import dev.orrery.Registration;
 import dev.orrery.internal.address.Address;
+import dev.orrery.internal.address.Listing;
 import dev.orrery.internal.codec.CodecException;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.AddressedTarget;
@@ -18,11 +19,23 @@ import org.jspecify.annotations.Nullable;
 final class RemoteTarget<M> extends AddressedTarget<M> {
   private final Remoting remoting;
   private final Address.Fixed to;
+  private final @Nullable Listing listing;
 
   RemoteTarget(Remoting remoting, Address.Fixed to, Class<M> protocol) {
+    this(remoting, to, protocol, null);
+  }
+
+  /** The listing, if it was found by one, names it in dead letters. */
+  RemoteTarget(Remoting remoting, Address.Fixed to, Class<M> protocol, @Nullable Listing listing) {
     super(remoting.post, to, protocol);
     this.remoting = remoting;
     this.to = to;
+    this.listing = listing;
+  }
+
+  @Override
+  public String labelFor(@Nullable String key) {
+    return listing == null ? label() : listing.labelFor(key);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.orrery.internal.remote;
 
 import com.typesafe.config.Config;
 import dev.orrery.internal.address.Address;
+import dev.orrery.internal.address.Listing;
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.codec.Codecs;
 import dev.orrery.internal.message.Call;
@@ -54,6 +55,13 @@ public final class Remoting {
     }
     Target<?> found = registry.find(address.id());
     return found != null ? found : new Gone<>(post, address, protocol);
+  }
+
+  /** The way to a listing's holder, on this node or another. */
+  public Target<?> holderOf(Listing listing) {
+    return listing.holder().node().equals(post.node())
+        ? target(listing.holder(), Object.class)
+        : new RemoteTarget<>(this, listing.holder(), Object.class, listing);
   }
 
   /** A higher ballot has replaced that holder of a singleton or a shard. */
