@@ -1,5 +1,7 @@
 package dev.orrery.testkit;
 
+import static java.util.Objects.requireNonNull;
+
 import com.typesafe.config.Config;
 import dev.orrery.Channel;
 import dev.orrery.Codec;
@@ -17,10 +19,13 @@ import dev.orrery.ServiceContext;
 import dev.orrery.Spec;
 import dev.orrery.Terminated;
 import dev.orrery.Topic;
+import dev.orrery.durable.Journal;
 import dev.orrery.internal.node.LocalNode;
+import dev.orrery.internal.remote.Loopback;
 import dev.orrery.internal.settings.Settings;
 import dev.orrery.internal.settings.Sources;
 import io.vertx.core.Vertx;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -34,6 +39,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A node whose clock moves only in {@link #advance}. Services run on their real dispatchers;
@@ -49,17 +55,71 @@ public final class TestNode implements Node, Host {
 
   private final LocalNode node;
   private final Duration patience;
+  private final boolean encoding;
+  private final ScratchJournal journal;
   private final Queue<DeadLetter> deadLetters = new ConcurrentLinkedQueue<>();
 
-  private TestNode(Config config) {
+  private TestNode(Config config, Instant start, boolean encoding, ScratchJournal journal) {
+    this.encoding = encoding;
+    this.journal = journal;
     patience = Settings.positive(Settings.resolve(config), "orrery.testkit.patience");
-    node = LocalNode.manual(config, Instant.now().truncatedTo(ChronoUnit.SECONDS));
+    node = LocalNode.manual(config, start);
     node.onDeadLetter(deadLetters::add);
+    if (encoding) {
+      Loopback.install(node.parts().remoting);
+    }
+  }
+
+  /** The options of a test node. For one thread. */
+  public static final class Builder {
+    private @Nullable Config config;
+    private @Nullable Instant start;
+    private boolean encoding;
+
+    private Builder() {}
+
+    /** Settings over the defaults, in place of {@code application.conf} and the properties. */
+    public Builder config(Config settings) {
+      config = requireNonNull(settings, "settings");
+      return this;
+    }
+
+    /** What the clock reads at first, in place of the present second. */
+    public Builder startAt(Instant instant) {
+      start = requireNonNull(instant, "instant");
+      return this;
+    }
+
+    /**
+     * Has every message and answer encoded and decoded, as between nodes. One that cannot travel
+     * becomes a dead letter and fails its call. The messages of timers, pipes and watches never
+     * leave their service, and are left alone.
+     */
+    public Builder encodeMessages() {
+      encoding = true;
+      return this;
+    }
+
+    /**
+     * Starts the node.
+     *
+     * @throws com.typesafe.config.ConfigException if a setting is unknown or has a wrong value
+     */
+    public TestNode start() {
+      Config settings = config != null ? config : Sources.load();
+      Instant first = start != null ? start : Instant.now().truncatedTo(ChronoUnit.SECONDS);
+      return new TestNode(settings, first, encoding, new ScratchJournal(settings));
+    }
+  }
+
+  /** For a node with options. */
+  public static Builder builder() {
+    return new Builder();
   }
 
   /** As {@link #start(Config)}, with {@code application.conf} and the system properties. */
   public static TestNode start() {
-    return start(Sources.load());
+    return builder().start();
   }
 
   /**
@@ -68,7 +128,41 @@ public final class TestNode implements Node, Host {
    * @throws com.typesafe.config.ConfigException if a setting is unknown or has a wrong value
    */
   public static TestNode start(Config config) {
-    return new TestNode(config);
+    return builder().config(config).start();
+  }
+
+  /** The clock that its services see. */
+  public Clock clock() {
+    return node.parts().post.clock();
+  }
+
+  /**
+   * A journal on a temporary SQLite file, which outlives a {@link #restart} and is deleted by
+   * {@link #close}. It is opened on first use.
+   *
+   * @throws IllegalStateException if {@code org.xerial:sqlite-jdbc} is not on the class path
+   */
+  public Journal journal() {
+    return journal.get();
+  }
+
+  /**
+   * Closes this node and starts an empty one, with the same options and what its {@link #journal}
+   * has stored. The caller closes that one.
+   *
+   * @param downtime how much later the new node's clock begins
+   * @throws IllegalStateException if this node was closed or restarted before
+   */
+  public TestNode restart(Duration downtime) {
+    requireForward(downtime);
+    node.close();
+    return new TestNode(config(), clock().instant().plus(downtime), encoding, journal.handOver());
+  }
+
+  private static void requireForward(Duration duration) {
+    if (duration.isNegative()) {
+      throw new IllegalArgumentException("The clock cannot go back: " + duration);
+    }
   }
 
   /**
@@ -79,9 +173,7 @@ public final class TestNode implements Node, Host {
    * @throws AssertionError as {@link #awaitIdle()}
    */
   public void advance(Duration duration) {
-    if (duration.isNegative()) {
-      throw new IllegalArgumentException("The clock cannot go back: " + duration);
-    }
+    requireForward(duration);
     awaitIdle();
     long leftNanos = duration.toNanos();
     while (leftNanos > 0) {
@@ -263,5 +355,6 @@ public final class TestNode implements Node, Host {
   @Override
   public void close() {
     node.close();
+    journal.close();
   }
 }

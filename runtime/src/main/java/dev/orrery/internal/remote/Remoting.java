@@ -31,6 +31,9 @@ public final class Remoting {
   private final Registry registry;
   volatile boolean refusing;
 
+  /** Whether a {@link Loopback} is installed. */
+  volatile boolean loopback;
+
   public Remoting(Config config, Post post, Registry registry, Network network, Handles handles) {
     this.post = post;
     this.registry = registry;

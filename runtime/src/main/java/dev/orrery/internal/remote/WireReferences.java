@@ -32,6 +32,7 @@ record WireReferences(Remoting remoting, Handles handles) implements References 
           write(call, remoting.post.node(), remoting.calls.expecting(call, answer));
       case RemoteReply<R> passedOn ->
           write(passedOn.caller, passedOn.caller.node, passedOn.caller.id);
+      case Loopback.CopyingReply<R> copying -> writeReply(copying.call(), answer);
       default ->
           throw new IllegalArgumentException(
               "Only a reply that this node's ask or call made can travel, not " + reply);
@@ -45,6 +46,9 @@ record WireReferences(Remoting remoting, Handles handles) implements References 
     NodeId node = NodeId.read(in);
     long id = in.getLong();
     Call<?> own = node.equals(remoting.post.node()) ? remoting.calls.find(id) : null;
+    if (own != null && remoting.loopback) {
+      return new Loopback.CopyingReply<>((Call<R>) own, answer);
+    }
     return own != null
         ? (Reply<R>) own
         : new RemoteReply<>(new RemoteCaller(remoting, node, id), answer);

@@ -268,6 +268,7 @@ public final class Simulation implements AutoCloseable {
         trace.closing();
         chaos.releaseAll();
         heal();
+        Stall.check(this);
         living().forEach(SimMember::leave);
         awaitUntil("the members to leave", fabrics::isEmpty);
         ledger.balance();
