@@ -13,7 +13,7 @@ import dev.orrery.internal.message.Letter;
 import dev.orrery.internal.message.Post;
 import dev.orrery.internal.message.Target;
 import dev.orrery.internal.name.Listings;
-import dev.orrery.internal.name.Routes;
+import dev.orrery.internal.name.RouteTable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class TypeRoutes {
   private final class Sharding implements Destination {
     final int shards;
-    final Routes<Integer> routes = new Routes<>(post);
+    final RouteTable<Integer> routes = new RouteTable<>(post);
     volatile @Nullable Sharding next;
 
     Sharding(int shards) {

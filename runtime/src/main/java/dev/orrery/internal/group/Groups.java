@@ -15,7 +15,7 @@ import dev.orrery.internal.message.Letter;
 import dev.orrery.internal.message.Post;
 import dev.orrery.internal.message.Target;
 import dev.orrery.internal.name.Listings;
-import dev.orrery.internal.name.Routes;
+import dev.orrery.internal.name.RouteTable;
 import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -25,7 +25,7 @@ public final class Groups implements Listings.Table, Roster.Changes {
   private final Post post;
   private final Listings listings;
   private final Handles handles;
-  private final Routes<String> routes;
+  private final RouteTable<String> routes;
   private final Roster joinedHere = new Roster();
   private final ConcurrentHashMap<String, Members> groups = new ConcurrentHashMap<>();
 
@@ -33,7 +33,7 @@ public final class Groups implements Listings.Table, Roster.Changes {
     this.post = post;
     this.listings = listings;
     this.handles = handles;
-    routes = new Routes<>(post);
+    routes = new RouteTable<>(post);
   }
 
   public <M> Group<M> group(String name, Class<M> protocol) {

@@ -25,13 +25,13 @@ public final class Names implements Listings.Table {
   private final ConcurrentHashMap<String, Address.Fixed> claimedHere = new ConcurrentHashMap<>();
   private final Post post;
   private final Listings listings;
-  private final Routes<String> routes;
+  private final RouteTable<String> routes;
   private volatile Supplier<List<String>> problems = List::of;
 
   public Names(Post post, Listings listings) {
     this.post = post;
     this.listings = listings;
-    routes = new Routes<>(post);
+    routes = new RouteTable<>(post);
   }
 
   public <M> Handle<M> lookup(String name, Class<M> protocol) {

@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <K> a name, a group or a shard
  */
-public final class Routes<K> {
+public final class RouteTable<K> {
   private final ConcurrentHashMap<K, Route> routes = new ConcurrentHashMap<>();
   private final Post post;
 
-  public Routes(Post post) {
+  public RouteTable(Post post) {
     this.post = post;
   }
 
