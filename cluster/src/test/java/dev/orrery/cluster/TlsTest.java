@@ -11,18 +11,30 @@ import com.typesafe.config.ConfigException;
 import dev.orrery.Key;
 import dev.orrery.Registration;
 import dev.orrery.cluster.RemoteMessagingTest.Desk;
+import dev.orrery.cluster.internal.ctl.CtlCommand;
 import dev.orrery.cluster.internal.node.ClusterNode;
 import dev.orrery.cluster.internal.settings.Endpoint;
 import dev.orrery.cluster.internal.settings.Tls;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.net.NetClientOptions;
 import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.core.net.PemTrustOptions;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterAll;
@@ -121,6 +133,70 @@ class TlsTest {
 
     for (String client : List.of("member", "stranger", "nobody")) {
       theBusReadsOnlyFromAClientWithTheCasCertificate(client, client.equals("member"));
+    }
+  }
+
+  @Test
+  void theAdminPortUsesTlsReloadsItAndSaysWhenEachCertificateExpires(@TempDir Path own)
+      throws Exception {
+    showOnAdminPort("member", own);
+    String settings =
+        "orrery.admin { port = 0, tls { cert-file = \"%s/tls.crt\", key-file = \"%1$s/tls.key\" } }";
+    try (Cluster node = cluster.add(settings.formatted(own))) {
+      int port = AdminPort.open(node).port();
+      assertThat(ctl(port, "member.crt")).contains(node.self().name());
+      assertThat(ctl(port, "stranger.crt")).contains("No TLS with https://");
+      assertThat(ctl(port, "ca.crt")).doesNotContain(node.self().name());
+
+      showOnAdminPort("stranger", own);
+      await()
+          .atMost(TestCluster.PATIENCE)
+          .until(() -> ctl(port, "stranger.crt").contains(node.self().name()));
+
+      String metrics =
+          node.node()
+              .vertx()
+              .createHttpClient(
+                  new HttpClientOptions()
+                      .setSsl(true)
+                      .setVerifyHost(false)
+                      .setTrustOptions(new PemTrustOptions().addCertPath(own + "/tls.crt")))
+              .request(HttpMethod.GET, port, "127.0.0.1", "/metrics")
+              .compose(request -> request.send().compose(HttpClientResponse::body))
+              .await()
+              .toString();
+      for (var file : Map.of("bus", "member", "ca", "ca", "admin", "stranger").entrySet()) {
+        assertThat(metrics)
+            .contains(
+                "orrery_tls_expiry_timestamp_seconds{certificate=\"%s\"} %s"
+                    .formatted(file.getKey(), (double) expirySeconds(file.getValue())));
+      }
+    }
+  }
+
+  private void showOnAdminPort(String name, Path folder) throws IOException {
+    for (String kind : List.of(".crt", ".key")) {
+      Files.copy(
+          Path.of(certificates.file(name + kind)),
+          folder.resolve("tls" + kind),
+          StandardCopyOption.REPLACE_EXISTING);
+    }
+  }
+
+  private String ctl(int port, String trusted) {
+    StringWriter text = new StringWriter();
+    PrintWriter out = new PrintWriter(text);
+    CtlCommand.commandLine(Map.of("ORRERY_ADMIN_TLS_CERT_FILE", certificates.file(trusted)))
+        .setOut(out)
+        .setErr(out)
+        .execute("members", "--url", "" + port);
+    return text.toString();
+  }
+
+  private long expirySeconds(String name) throws Exception {
+    try (InputStream in = Files.newInputStream(Path.of(certificates.file(name + ".crt")))) {
+      var certificate = CertificateFactory.getInstance("X.509").generateCertificate(in);
+      return ((X509Certificate) certificate).getNotAfter().toInstant().getEpochSecond();
     }
   }
 

@@ -3,6 +3,8 @@ package dev.orrery.cluster.internal.admin;
 import dev.orrery.cluster.AdminPort;
 import dev.orrery.cluster.internal.node.ClusterNode;
 import dev.orrery.cluster.internal.settings.Endpoint;
+import dev.orrery.cluster.internal.settings.Tls;
+import dev.orrery.cluster.internal.settings.TlsWatch;
 import dev.orrery.internal.limit.EventLoopWatch;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -31,11 +33,13 @@ public final class AdminServer implements AdminPort {
   private final Vertx vertx;
   private final Routes routes;
   private final Endpoint endpoint;
+  private final Optional<TlsWatch> tls;
 
-  private AdminServer(Vertx vertx, Routes routes, Endpoint endpoint) {
+  private AdminServer(Vertx vertx, Routes routes, Endpoint endpoint, Optional<TlsWatch> tls) {
     this.vertx = vertx;
     this.routes = routes;
     this.endpoint = endpoint;
+    this.tls = tls;
   }
 
   /** As {@link AdminPort#open}. */
@@ -71,7 +75,8 @@ public final class AdminServer implements AdminPort {
     try {
       HttpServer server =
           vertx
-              .createHttpServer(options())
+              .createHttpServer(
+                  settings.tls().map(AdminServer::options).orElseGet(AdminServer::options))
               .connectionHandler(new OpenConnections()::add)
               .requestHandler(routes.router(vertx))
               .listen(bind.getPort(), host.getHostAddress())
@@ -79,7 +84,15 @@ public final class AdminServer implements AdminPort {
               .toCompletableFuture()
               .join();
       String shown = host.isAnyLocalAddress() ? "localhost" : host.getHostAddress();
-      return new AdminServer(vertx, routes, new Endpoint(shown, server.actualPort()));
+      Optional<TlsWatch> tls =
+          settings
+              .tls()
+              .map(
+                  it ->
+                      TlsWatch.start(
+                          it,
+                          next -> server.updateSSLOptions(options(next).getSslOptions(), true)));
+      return new AdminServer(vertx, routes, new Endpoint(shown, server.actualPort()), tls);
     } catch (CompletionException e) {
       close(vertx);
       throw new IllegalStateException(
@@ -96,9 +109,14 @@ public final class AdminServer implements AdminPort {
         .setMaxInitialLineLength(MAX_REQUEST_LINE);
   }
 
+  private static HttpServerOptions options(Tls tls) {
+    return options().setSsl(true).setUseAlpn(false).setKeyCertOptions(tls.identity());
+  }
+
   /** Begins to answer for the node. */
   public void serve(ClusterNode cluster) {
     routes.serve(cluster);
+    tls.ifPresent(watch -> routes.metrics().addExpiry("admin", () -> watch.current().expiry()));
     EventLoopWatch.start(vertx, "the admin port", cluster.node().health());
   }
 
@@ -108,7 +126,7 @@ public final class AdminServer implements AdminPort {
   }
 
   public String url() {
-    return "http://" + endpoint + "/";
+    return (tls.isPresent() ? "https://" : "http://") + endpoint + "/";
   }
 
   @Override
@@ -118,6 +136,7 @@ public final class AdminServer implements AdminPort {
 
   @Override
   public void close() {
+    tls.ifPresent(TlsWatch::close);
     close(vertx);
   }
 

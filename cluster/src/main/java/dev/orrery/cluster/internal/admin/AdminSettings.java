@@ -2,6 +2,7 @@ package dev.orrery.cluster.internal.admin;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
+import dev.orrery.cluster.internal.settings.Tls;
 import dev.orrery.internal.settings.Settings;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -25,10 +26,12 @@ public final class AdminSettings {
 
   private final Config config;
   private final InetSocketAddress bind;
+  private final Optional<Tls> tls;
 
   private AdminSettings(Config config, InetSocketAddress bind) {
     this.config = config;
     this.bind = bind;
+    this.tls = Tls.from(config, "orrery.admin.tls");
   }
 
   /**
@@ -55,6 +58,10 @@ public final class AdminSettings {
 
   InetSocketAddress bind() {
     return bind;
+  }
+
+  Optional<Tls> tls() {
+    return tls;
   }
 
   /** The token, if there is one. It writes the token file if that is missing. */

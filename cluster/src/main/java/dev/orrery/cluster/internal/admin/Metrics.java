@@ -10,6 +10,7 @@ import dev.orrery.cluster.internal.placement.PlacementView.UnitView;
 import dev.orrery.cluster.internal.placement.UnitState;
 import dev.orrery.cluster.internal.sampling.Census;
 import dev.orrery.cluster.internal.sampling.Sampler;
+import dev.orrery.cluster.internal.settings.Tls;
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.limit.Budget;
 import dev.orrery.internal.message.CallCounts;
@@ -22,6 +23,7 @@ import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -29,6 +31,7 @@ import java.util.Map;
 import java.util.SequencedMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
 /** The node's own counters, read when Prometheus asks. No message pays for Micrometer. */
@@ -59,6 +62,10 @@ final class Metrics {
     addServices(cluster.node().parts());
     addLinks();
     addLeases();
+    if (cluster.tls().isPresent()) {
+      addExpiry("bus", () -> cluster.tls().orElseThrow().expiry());
+      addExpiry("ca", () -> cluster.tls().flatMap(Tls::caExpiry).orElseThrow());
+    }
     addBuffers(cluster.node().budget());
     registry.getPrometheusRegistry().register(new TypeMetrics(sampler.types()));
     new JvmMemoryMetrics().bindTo(registry);
@@ -142,6 +149,15 @@ final class Metrics {
     linkTotal("link.resends", "Frames that were sent again", LinkStats::resends);
     linkTotal("link.epochs", "Times that a link has come up", LinkStats::epochs);
     counter("link.refusals", "Input that was not understood", cluster.links()::refusals);
+  }
+
+  void addExpiry(String certificate, Supplier<Instant> expiry) {
+    gauge(
+        "tls.expiry.timestamp.seconds",
+        "When a certificate that is in use expires",
+        () -> expiry.get().getEpochSecond(),
+        "certificate",
+        certificate);
   }
 
   private void addLeases() {

@@ -12,7 +12,10 @@ import java.net.Proxy;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLException;
 
 /**
  * Makes requests of one admin port. It uses the HTTP client in java.base, which starts quickly and
@@ -20,7 +23,7 @@ import java.util.stream.Collectors;
  *
  * @param token empty for none
  */
-record AdminClient(URI base, String token) {
+record AdminClient(URI base, String token, Optional<Pin> pin) {
   private static final int CONNECT_MILLIS = 5_000;
   private static final int ANSWER_MILLIS = 30_000;
 
@@ -33,6 +36,7 @@ record AdminClient(URI base, String token) {
       HttpURLConnection connection =
           (HttpURLConnection)
               base.resolve("api/" + topic + "?" + query).toURL().openConnection(Proxy.NO_PROXY);
+      pin.ifPresent(it -> it.apply((HttpsURLConnection) connection));
       connection.setRequestMethod(method);
       connection.setConnectTimeout(CONNECT_MILLIS);
       connection.setReadTimeout(ANSWER_MILLIS);
@@ -43,6 +47,11 @@ record AdminClient(URI base, String token) {
       return read(connection);
     } catch (JsonProcessingException e) {
       throw new CtlException(base + " is not an Orrery admin port: its answer is not JSON");
+    } catch (SSLException e) {
+      throw new CtlException(
+          ("No TLS with %s (%s). To trust the node's own certificate, name it in"
+                  + " ORRERY_ADMIN_TLS_CERT_FILE, and give --url as HOST:PORT")
+              .formatted(base, e.getMessage()));
     } catch (IOException e) {
       throw new CtlException(
           "No answer from %s (%s). Is the node running? --url or ORRERY_ADMIN_PORT says where"

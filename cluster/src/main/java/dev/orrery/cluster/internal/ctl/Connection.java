@@ -7,6 +7,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,12 @@ record Connection(Config config) {
     if (!secret.matches("[!-~]*")) {
       throw new CtlException("A token has only ASCII characters, with no space");
     }
-    return new AdminClient(base(url != null ? url : ownNode()), secret);
+    String address = url != null ? url : ownNode();
+    String certificate = config.getString("orrery.admin.tls.cert-file");
+    return certificate.isEmpty() || address.contains("://")
+        ? new AdminClient(base(address, "http"), secret, Optional.empty())
+        : new AdminClient(
+            base(address, "https"), secret, Optional.of(Pin.to(Path.of(certificate))));
   }
 
   private String ownNode() {
@@ -27,11 +33,12 @@ record Connection(Config config) {
         .toString();
   }
 
-  private static URI base(String given) {
+  private static URI base(String given, String scheme) {
     String url = given.matches("\\d+") ? "127.0.0.1:" + given : given;
     try {
       URI base =
-          new URI((url.contains("://") ? url : "http://" + url) + (url.endsWith("/") ? "" : "/"));
+          new URI(
+              (url.contains("://") ? url : scheme + "://" + url) + (url.endsWith("/") ? "" : "/"));
       if (Set.of("http", "https").contains(String.valueOf(base.getScheme()))
           && base.getHost() != null
           && base.getPort() <= 65_535) {

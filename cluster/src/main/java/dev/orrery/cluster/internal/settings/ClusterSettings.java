@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * How this node joins. Each setting is explained in reference.conf.
@@ -75,8 +76,14 @@ public record ClusterSettings(
 
   /** Whether joining depends on DNS. It looks nothing up itself. */
   public static boolean findsMembersByName(Config config) {
+    // An arbiter holds the members' hosts as they give them, and the others are like this one.
+    Stream<String> listed =
+        config.getString(ArbiterSettings.PATH).isEmpty()
+            ? Stream.empty()
+            : Stream.of("orrery.cluster.host", "orrery.cluster.public-host").map(config::getString);
     return !config.getString("orrery.cluster.dns").isEmpty()
-        || seeds(config).stream().anyMatch(seed -> seed.host().matches("[^:]*[a-zA-Z][^:]*"));
+        || Stream.concat(listed, seeds(config).stream().map(Endpoint::host))
+            .anyMatch(host -> host.matches("[^:]*[a-zA-Z][^:]*"));
   }
 
   private static InetAddress address(Config config, String path) {
