@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.orrery.Dispatcher;
 import dev.orrery.Handle;
 import dev.orrery.Spec;
+import dev.orrery.internal.limit.Budget;
+import dev.orrery.internal.node.LocalNode;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.net.Socket;
@@ -141,15 +143,7 @@ class GateLimitsTest extends GateFixture {
                 });
     Socket client = dial(listener);
     AtomicInteger written = new AtomicInteger();
-    FutureTask<Void> writer =
-        inBackground(
-            () -> {
-              for (; written.get() < LINES; written.incrementAndGet()) {
-                write(client, written + PADDING + "\n");
-              }
-              client.close();
-              return null;
-            });
+    FutureTask<Void> writer = writeLines(client, written);
     awaitStandstill(written);
     assertThat(written).hasValueLessThan(LINES / 2);
 
@@ -157,6 +151,91 @@ class GateLimitsTest extends GateFixture {
     assertThat(writer).succeedsWithin(PATIENCE_SECONDS, SECONDS);
     assertThat(next(endings)).isEqualTo(IN_ORDER);
     assertThat(inOrder).hasValue(LINES);
+  }
+
+  @Test
+  void aSenderIsSlowedByBytesLongBeforeTheMailboxIsFull() throws Exception {
+    BlockingQueue<Handle<String>> outs = new LinkedBlockingQueue<>();
+    Socket client =
+        dial(listenForOuts("write-timeout = 1 minute, max-unsent-frames = 100000", outs));
+    AtomicInteger sent = new AtomicInteger();
+    FutureTask<Void> flood = sendLines(next(outs), sent);
+    awaitStandstill(sent);
+    assertThat(sent).hasValueLessThan(LINES / 2);
+    assertThat(gateBytes()).isBetween(256L << 10, 600L << 10);
+
+    client.close();
+    assertThat(flood).failsWithin(PATIENCE_SECONDS, SECONDS);
+    await().until(() -> gateBytes() == 0);
+  }
+
+  @Test
+  void aClientThatSendsAndDoesNotReadIsSlowedAndLosesNothing() throws Exception {
+    Socket client = dial(listen("write-timeout = 1 minute"));
+    AtomicInteger written = new AtomicInteger();
+    FutureTask<Void> writer = writeLines(client, written);
+    awaitStandstill(written);
+    assertThat(written).hasValueLessThan(LINES / 2);
+    assertThat(gateBytes()).isLessThan(1 << 20);
+
+    var in = new BufferedReader(new InputStreamReader(client.getInputStream(), UTF_8));
+    for (int i = 0; i < LINES; i++) {
+      assertThat(in.readLine()).isEqualTo(i + PADDING);
+    }
+    assertThat(writer).succeedsWithin(PATIENCE_SECONDS, SECONDS);
+    await().until(() -> gateBytes() == 0);
+  }
+
+  @Test
+  void twoGatesThatBothHaveMuchToSayDoNotWaitForEachOther() throws Exception {
+    AtomicInteger echoed = new AtomicInteger();
+    Connection<String> connection =
+        Gate.lines()
+            .connect(
+                node,
+                at(listen("").port()),
+                c -> serve(String.class, c, (context, line) -> echoed.incrementAndGet()))
+            .toCompletableFuture()
+            .get(PATIENCE_SECONDS, SECONDS);
+    sendLines(connection.out(), new AtomicInteger());
+    await().until(() -> echoed.get() == LINES);
+  }
+
+  @Test
+  void whenTheBudgetIsUsedUpTheConnectionFurthestBehindIsCutOff() throws Exception {
+    BlockingQueue<Handle<String>> outs = new LinkedBlockingQueue<>();
+    Listener listener = listenForOuts("write-timeout = 1 minute, max-unsent-frames = 9999", outs);
+    Socket deaf = dial(listener);
+    Handle<String> toDeaf = next(outs);
+    Socket other = dial(listener);
+    long elsewhere = gateAccount().room() - (8 << 20);
+    gateAccount().take(elsewhere);
+
+    for (int i = 0; i < LINES; i++) {
+      toDeaf.tell(PADDING);
+    }
+    assertThat(next(endings)).contains(":" + deaf.getLocalPort(), Budget.SETTING);
+    assertEchoes(other);
+    await().until(() -> gateBytes() == elsewhere);
+  }
+
+  private Budget.Account gateAccount() {
+    return ((LocalNode) node).budget().of(Budget.Use.GATES);
+  }
+
+  private long gateBytes() {
+    return gateAccount().used();
+  }
+
+  private static FutureTask<Void> writeLines(Socket client, AtomicInteger written) {
+    return inBackground(
+        () -> {
+          for (; written.get() < LINES; written.incrementAndGet()) {
+            write(client, written + PADDING + "\n");
+          }
+          client.shutdownOutput();
+          return null;
+        });
   }
 
   private Listener listen(String limits) {

@@ -2,24 +2,36 @@ package dev.orrery.internal.limit;
 
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Divides an account among holders whose bytes cannot be refused one by one, as a socket's cannot.
- * When the account is overdrawn, holders are evicted until it is not: first the one that has held
- * the most for the longest without giving any back. For any thread.
+ * Room is made by evicting the holder that has held the most for the longest without giving any
+ * back: whoever that is if the account is overdrawn, and only a stalled one for a holder that can
+ * wait. Sockets run on real time, and so does this. For any thread.
  */
 public final class Shares {
   /** A holder of less is never evicted. */
   public static final int SMALL_BYTES = 4096;
 
+  /** How often a holder that waits for room should ask again. */
+  public static final long RETRY_NANOS = 50_000_000;
+
+  private static final long STALLED_NANOS = 2_000_000_000;
+
+  /**
+   * Searches run on the sockets' loops, so time in which the node itself stood still is excused.
+   */
+  private static final int STALLED_SEARCHES = 10;
+
   private final Budget.Account account;
+  private final AtomicLong searches = new AtomicLong();
 
-  // Guarded by this.
+  // Guarded by this, which is taken before any share's lock.
   private final Set<Share> open = new LinkedHashSet<>();
-
-  /** Bytes ever taken: a clock that runs as fast as the pressure does. */
-  private volatile long ticks;
+  private long searchedNanos = System.nanoTime();
 
   Shares(Budget.Account account) {
     this.account = account;
@@ -33,22 +45,48 @@ public final class Shares {
   }
 
   private synchronized void evictWhileOverdrawn() {
-    while (account.room() < 0) {
-      Share worst = worst();
-      if (worst == null) {
-        return;
+    while (account.room() < 0 && evictWorst(any -> true)) {}
+  }
+
+  /** Leaves a third of the account for the bytes that cannot wait. */
+  private boolean fits(long bytes) {
+    return account.room() - bytes >= account.used() / 2;
+  }
+
+  private synchronized boolean makeRoom(long bytes, Share asker) {
+    long now = System.nanoTime();
+    if (now - searchedNanos < RETRY_NANOS) { // Or each of many that wait would search them all.
+      return false;
+    }
+    Predicate<Share> active = share -> share != asker && !share.waits;
+    while (!fits(bytes)) {
+      if (!evictWorst(active.and(share -> share.isStalled(now)))) {
+        searchedNanos = now;
+        searches.incrementAndGet();
+        return worst(active) == null; // If all wait, one must go first.
       }
+    }
+    return true;
+  }
+
+  private boolean evictWorst(Predicate<Share> among) {
+    Share worst = worst(among);
+    if (worst != null) {
       worst.close();
       worst.eviction.run();
     }
+    return worst != null;
   }
 
-  private @Nullable Share worst() {
+  private @Nullable Share worst(Predicate<Share> among) {
+    long now = System.nanoTime();
     Share worst = null;
     double most = 0;
     for (Share share : open) {
-      double burden = share.burden();
-      if (burden > most) {
+      long held = share.held;
+      // With a head start in time, so that a sudden glut outweighs those that it would displace.
+      double burden = (double) held * (STALLED_NANOS + (share.waits ? 0 : now - share.keptUpNanos));
+      if (held >= SMALL_BYTES && burden > most && among.test(share)) {
         worst = share;
         most = burden;
       }
@@ -63,10 +101,12 @@ public final class Shares {
   /** One holder's bytes. */
   public final class Share {
     private final Runnable eviction;
+    private volatile boolean waits;
 
-    // Guarded by this.
-    private long held;
-    private long keptUpAt;
+    // Written under this.
+    private volatile long held;
+    private volatile long keptUpNanos;
+    private volatile long keptUpSearches;
     private boolean closed;
 
     private Share(Runnable eviction) {
@@ -74,30 +114,50 @@ public final class Shares {
     }
 
     /** Takes the bytes, or gives them back if they are negative. */
-    @SuppressWarnings("NonAtomicVolatileUpdate") // A lost tick only blurs the order of evictions.
     public void add(long bytes) {
-      synchronized (this) {
-        if (closed || bytes == 0) {
-          return;
-        }
-        if (bytes < 0 || held < SMALL_BYTES) {
-          keptUpAt = ticks;
-        }
-        held += bytes;
-        account.take(bytes);
-        if (bytes < 0 || held < SMALL_BYTES) {
-          return;
-        }
-      }
-      ticks += bytes;
-      if (account.room() < 0) {
+      if (count(bytes) && bytes > 0 && account.room() < 0) {
         evictWhileOverdrawn();
       }
     }
 
-    /**
-     * Whether over half of the account is used, so that holders should take as little as they can.
-     */
+    /** Takes the bytes if there is room. If not, the holder must wait and ask again. */
+    public boolean tryAdd(long bytes) {
+      boolean granted = fits(bytes) || makeRoom(bytes, this);
+      if (granted) {
+        progressed(); // A wait was not its fault.
+        add(bytes);
+      }
+      waits = !granted;
+      return granted;
+    }
+
+    /** The holder is getting on, though it has given nothing back. */
+    public void progressed() {
+      keptUpNanos = System.nanoTime();
+      keptUpSearches = searches.get();
+    }
+
+    private boolean isStalled(long now) {
+      return now - keptUpNanos >= STALLED_NANOS
+          && searches.get() - keptUpSearches >= STALLED_SEARCHES;
+    }
+
+    /** Says whether it now holds more than a little. */
+    private synchronized boolean count(long bytes) {
+      if (closed) {
+        return false;
+      }
+      long after = held + bytes;
+      if (after >= SMALL_BYTES && (bytes < 0 || held < SMALL_BYTES)) {
+        progressed();
+      }
+      waits = false;
+      held = after;
+      account.take(bytes);
+      return after >= SMALL_BYTES;
+    }
+
+    /** Whether over half of the account is used, so that holders should take little. */
     public boolean isTight() {
       return account.room() < account.used();
     }
@@ -110,10 +170,6 @@ public final class Shares {
         closed = true;
       }
       forget(this);
-    }
-
-    private synchronized double burden() {
-      return held < SMALL_BYTES ? 0 : (double) held * Math.max(1, ticks - keptUpAt);
     }
   }
 }

@@ -47,7 +47,7 @@ final class Inflow {
   private final Channel channel;
   private final Executor loop;
   private final Share share;
-  private final BooleanSupplier isPeerAhead;
+  private final BooleanSupplier isHeldBack;
   private final int maxUnread;
 
   /** The rest of the last read, which the mailbox had no room for. */
@@ -65,9 +65,9 @@ final class Inflow {
   private boolean ended;
   private volatile boolean evicted;
 
-  Inflow(Channel channel, Executor loop, Limits limits, Share share, BooleanSupplier isPeerAhead) {
+  Inflow(Channel channel, Executor loop, Limits limits, Share share, BooleanSupplier isHeldBack) {
     this.share = share;
-    this.isPeerAhead = isPeerAhead;
+    this.isHeldBack = isHeldBack;
     this.channel = channel;
     this.loop = loop;
     this.maxUnread = limits.unreadBytes();
@@ -128,7 +128,7 @@ final class Inflow {
   private boolean wantsMore() {
     return hasRoom()
         && !(unread.get() > Shares.SMALL_BYTES && share.isTight())
-        && !isPeerAhead.getAsBoolean();
+        && !isHeldBack.getAsBoolean();
   }
 
   private boolean hasRoom() {

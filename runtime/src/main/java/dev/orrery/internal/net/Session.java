@@ -11,9 +11,11 @@ import dev.orrery.ServiceContext;
 import dev.orrery.Spec;
 import dev.orrery.Supervision;
 import dev.orrery.internal.limit.Budget;
+import dev.orrery.internal.limit.Shares;
 import dev.orrery.internal.limit.Shares.Share;
 import dev.orrery.internal.message.Target;
 import dev.orrery.internal.net.Socket.Fault;
+import dev.orrery.internal.service.Cell;
 import io.netty.channel.Channel;
 import java.io.IOException;
 import java.time.Duration;
@@ -39,6 +41,7 @@ public final class Session<F> {
   private final Peer peer;
   private final boolean accepted;
   private final Share share;
+  private final PartialFrame partial;
   private final Inflow inflow;
   private final Outflow outflow;
   private final CompletableFuture<Handle<?>> spawned = new CompletableFuture<>();
@@ -48,7 +51,6 @@ public final class Session<F> {
   private long heardNanos = System.nanoTime();
   private long beganNanos;
   private boolean inFrame;
-  private long bufferedBytes;
   private long closingNanos;
   private boolean closing;
 
@@ -62,9 +64,18 @@ public final class Session<F> {
     this.socket = socket;
     channel = socket.channel();
     peer = socket.peer();
-    share = plan.shares().open(() -> onLoop(this::evict));
+    Shares shares = plan.shares();
+    Runnable eviction = () -> onLoop(this::evict);
+    share = shares.open(eviction);
     outflow = new Outflow(socket, plan.limits(), share, () -> onLoop(this::readOn));
-    inflow = new Inflow(channel, this::onLoop, plan.limits(), share, outflow::isPeerAhead);
+    partial = new PartialFrame(channel, shares.open(eviction), this::readOn);
+    inflow =
+        new Inflow(
+            channel,
+            this::onLoop,
+            plan.limits(),
+            share,
+            () -> partial.isWaiting() || outflow.isPeerAhead());
   }
 
   /** Gives the user's service, in the writer's turn. */
@@ -174,6 +185,7 @@ public final class Session<F> {
         Fault.BROKEN,
         "it was the furthest behind when the gates had used their part of " + Budget.SETTING);
     inflow.evict();
+    share.close();
   }
 
   private void cut(Fault fault, String why) {
@@ -225,6 +237,7 @@ public final class Session<F> {
     @Override
     public void frame(byte[] bytes) {
       heard();
+      partial.set(0); // The socket tells what follows this frame once it has cut up the whole read.
       if (accepted) {
         outflow.received(bytes.length + Inflow.FRAME_OVERHEAD);
       }
@@ -233,8 +246,7 @@ public final class Session<F> {
 
     @Override
     public void buffered(long bytes) {
-      share.add(bytes - bufferedBytes);
-      bufferedBytes = bytes;
+      partial.set(bytes);
     }
 
     @Override
@@ -260,9 +272,14 @@ public final class Session<F> {
 
   /** The service behind {@link #out}. While it waits for the socket, its mailbox fills. */
   private final class Writer implements Service<F> {
+    private @Nullable Backlog backlog;
+
     @Override
     public void onStart(ServiceContext<F> context) {
       out = context.self();
+      Cell<F> self = (Cell<F>) context.self();
+      backlog = new Backlog(self, share, plan.limits());
+      self.takeThrough(backlog);
       try {
         Handle<?> service = spawn(plan);
         context.watch(service, ended -> Inflow.stop(context));
@@ -293,6 +310,7 @@ public final class Session<F> {
 
     @Override
     public void onStop(ServiceContext<F> context) {
+      requireNonNull(backlog).close();
       onLoop(Session.this::closeSocket);
     }
   }

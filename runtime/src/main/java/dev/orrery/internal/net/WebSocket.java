@@ -89,11 +89,9 @@ final class WebSocket implements Socket {
     partial = Math.max(0, partial - HEADER_BYTES - frame.binaryData().length());
     if (frame.isText() || frame.isBinary()) {
       partial = Math.min(partial, lastRead);
-      events.buffered(partial);
       events.frame(frame.binaryData().getBytes());
       return;
     }
-    events.buffered(partial);
     events.heard();
     unreadPongs = channel().isWritable() ? 0 : unreadPongs + 1;
     if (unreadPongs > MAX_UNREAD_PONGS) {

@@ -14,11 +14,17 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One service's handles for other protocols. They last through restarts, as its own does. */
+/**
+ * One service's handles for other protocols, and its {@link Intake}. They last through restarts, as
+ * its own does.
+ */
 final class Adapters {
   private final Cell<?> cell;
   private final Registry registry;
   private final Map<Class<?>, Adapter<?>> byType = new LinkedHashMap<>(0);
+
+  /** Read by the senders. */
+  volatile @Nullable Intake intake;
 
   Adapters(Cell<?> cell, Registry registry) {
     this.cell = cell;

@@ -51,11 +51,23 @@ public final class Cell<M> extends Lifecycle<M> implements Resident<M>, Chain.Li
 
   @Override
   public void deliver(Envelope envelope) {
-    if (envelope instanceof Letter || isRaised(HELD)) {
-      enqueueWithCare(envelope);
+    if (envelope instanceof Letter || isRaised(HELD | INTAKE)) {
+      Extras own = isRaised(INTAKE) ? instance.extrasIfAny() : null;
+      Intake intake = own == null ? null : own.adapters().intake;
+      if (intake == null) {
+        enqueueWithCare(envelope);
+      } else {
+        intake.take(envelope, this::enqueueWithCare);
+      }
     } else {
       settle(envelope, push(envelope, setup.capacity()));
     }
+  }
+
+  /** Has all later messages pass the intake. Only for the service's own turn. */
+  public void takeThrough(Intake intake) {
+    instance.extras().adapters().intake = intake;
+    mark(INTAKE);
   }
 
   private void enqueueWithCare(Envelope envelope) {

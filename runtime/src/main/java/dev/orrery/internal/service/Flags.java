@@ -29,6 +29,9 @@ abstract class Flags extends Mailbox implements Job {
   /** The watchers have been told. */
   static final int ENDED = 16;
 
+  /** Messages pass an {@link Intake}. It asks nothing of the service itself. */
+  static final int INTAKE = 128;
+
   private static final int WOKEN = 32;
   private static final int PARKED = 64;
   private static final VarHandle FLAGS = Fields.find(MethodHandles.lookup(), "flags", int.class);
@@ -66,7 +69,7 @@ abstract class Flags extends Mailbox implements Job {
   }
 
   final boolean hasFlags() {
-    return flags != 0;
+    return (flags & ~INTAKE) != 0;
   }
 
   final boolean isRaised(int flag) {
