@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.Reason;
 import dev.orrery.Reply;
 import dev.orrery.internal.codec.CodecException;
+import dev.orrery.internal.codec.NoAnswer;
 import dev.orrery.internal.codec.WireType;
 import dev.orrery.internal.limit.Health;
 import dev.orrery.internal.lock.Fields;
@@ -44,6 +45,10 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
   private volatile @Nullable Runnable listener;
   private final long timeoutNanos;
   private long deadline;
+
+  /** The class of the message that holds this reply, once that is made. */
+  Class<?> request = Object.class;
+
   private volatile @Nullable String delay;
   private volatile boolean timerStarted;
   private volatile @Nullable Export export;
@@ -63,8 +68,9 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
 
   @Override
   public void complete(R answer) {
-    if (!end(requireNonNull(answer, "An answer cannot be null: use Optional"))) {
-      reportLate(answer);
+    Object given = answer == null && NoAnswer.mayAnswer(request) ? NoAnswer.TYPE : answer;
+    if (!end(requireNonNull(given, "An answer cannot be null: use Optional"))) {
+      reportLate(given);
     }
   }
 
@@ -183,7 +189,7 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
     if (result instanceof Failure failure) {
       throw failure.toException("The " + this);
     }
-    return result == ADMITTED ? null : (R) result;
+    return result == ADMITTED || result == NoAnswer.TYPE ? null : (R) result;
   }
 
   /** Once, though both a stage and a pipe may ask. */

@@ -94,6 +94,7 @@ final class Calls {
   private static <M, R> Letter letter(
       Target<M> target, Function<Reply<R>, ? extends M> request, Call<R> call) {
     Letter letter = new Letter(requireNonNull(request.apply(call), "The request returned null"));
+    call.request = letter.message().getClass();
     target.post().callCounts().started.increment();
     Observer observer = target.post().observer();
     if (observer != null) {

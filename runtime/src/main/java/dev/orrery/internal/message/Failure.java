@@ -3,11 +3,25 @@ package dev.orrery.internal.message;
 import dev.orrery.CallException;
 import dev.orrery.Reason;
 import dev.orrery.internal.dispatch.UserCode;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Why a call ended. It becomes an exception only on the thread that learns of it. */
+/**
+ * Why a call ended. It becomes an exception only on the thread that learns of it.
+ *
+ * @param classes the names of the cause's class and superclasses; a link carries only these
+ */
 public record Failure(
-    Reason reason, boolean mayHaveArrived, String detail, @Nullable Throwable cause) {
+    Reason reason,
+    boolean mayHaveArrived,
+    String detail,
+    @Nullable Throwable cause,
+    List<String> classes) {
+  public Failure(Reason reason, boolean mayHaveArrived, String detail, @Nullable Throwable cause) {
+    this(reason, mayHaveArrived, detail, cause, classesOf(cause));
+  }
+
   public Failure(Reason reason, boolean mayHaveArrived, String detail) {
     this(reason, mayHaveArrived, detail, null);
   }
@@ -18,12 +32,21 @@ public record Failure(
   }
 
   public Failure as(Reason other) {
-    return new Failure(other, mayHaveArrived, detail, cause);
+    return new Failure(other, mayHaveArrived, detail, cause, classes);
   }
 
   /** The exception for whoever was doing this, such as "The call to a/1". */
   public CallException toException(String what) {
     String text = what + " failed (" + reason + "): " + detail;
-    return new CallException(reason, mayHaveArrived, text, cause);
+    return new CallException(reason, mayHaveArrived, text, cause, classes);
+  }
+
+  public static List<String> classesOf(@Nullable Throwable cause) {
+    return cause == null
+        ? List.of()
+        : Stream.<Class<?>>iterate(
+                cause.getClass(), type -> type != Object.class, Class::getSuperclass)
+            .map(Class::getName)
+            .toList();
   }
 }

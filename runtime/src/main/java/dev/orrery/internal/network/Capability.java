@@ -7,6 +7,7 @@ package dev.orrery.internal.network;
 public enum Capability {
   DEADLINES(0, "a call's deadline"),
   PASSED_REPLIES(1, "news of a reply that was passed on"),
+  EXCEPTION_CLASSES(4, "the classes of an exception"),
   BALLOTS(8, "the ballot of a listing"),
   CONSOLE(20, "this question of the console"),
   ;

@@ -11,6 +11,7 @@ import dev.orrery.internal.message.Call;
 import dev.orrery.internal.message.Failure;
 import dev.orrery.internal.message.Post;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -129,10 +130,19 @@ final class CallTable {
             .orElse(Reason.FAILED);
     Call<?> call = find(id);
     if (call != null) {
-      call.abort(new Failure(reason, mayHaveArrived, detail));
+      call.abort(new Failure(reason, mayHaveArrived, detail, null, classes(in, detail)));
     } else if (isReply) {
       reportLate(peer);
     }
+  }
+
+  /** Release 0.1.0 sends none, but its detail is the exception's {@code toString}. */
+  private static List<String> classes(ByteBuffer in, String detail) {
+    List<String> classes = new ArrayList<>();
+    while (in.hasRemaining() && classes.size() < RemoteCaller.MAX_CLASSES) {
+      classes.add(Bytes.text(in));
+    }
+    return classes.isEmpty() ? List.of(detail.split(":", 2)[0]) : classes;
   }
 
   void linkEnded(NodeId peer) {

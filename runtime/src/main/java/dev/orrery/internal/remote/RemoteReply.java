@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.Reason;
 import dev.orrery.Reply;
 import dev.orrery.internal.codec.CodecException;
+import dev.orrery.internal.codec.NoAnswer;
 import dev.orrery.internal.codec.WireType;
 import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.mailbox.Envelope;
@@ -22,8 +23,12 @@ final class RemoteReply<R> implements Reply<R> {
   }
 
   @Override
-  public void complete(R answer) {
-    requireNonNull(answer, "An answer cannot be null: use Optional");
+  @SuppressWarnings("unchecked") // That wire type takes any object.
+  public void complete(R given) {
+    R answer =
+        type instanceof NoAnswer none
+            ? (R) none
+            : requireNonNull(given, "An answer cannot be null: use Optional");
     Encoded body;
     try {
       body = Encoded.of(type, answer);
@@ -41,7 +46,7 @@ final class RemoteReply<R> implements Reply<R> {
 
   @Override
   public void fail(Throwable exception) {
-    send(Kind.FAILURE, RemoteCaller.encode(Failure.thrown(exception), true), exception);
+    send(Kind.FAILURE, caller.encode(Failure.thrown(exception), true), exception);
   }
 
   private void send(byte kind, byte[] body, Object answer) {
