@@ -3,7 +3,6 @@ package dev.orrery.internal.codec;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import java.io.IOException;
-import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
@@ -81,11 +80,6 @@ final class OptionalShape extends Shape {
   @Override
   String kind() {
     return content.kind();
-  }
-
-  @Override
-  List<Part> parts() throws IOException {
-    return content.parts();
   }
 
   Shape content() {
