@@ -7,6 +7,11 @@ import java.util.function.Function;
  * {@link Node#lookup} and {@link Node#entities}. Any thread may call these methods.
  */
 public interface Host {
+  /** The node that is offered. Every host of Orrery's has one. */
+  default Node node() {
+    throw new UnsupportedOperationException(getClass().getName() + " does not implement node()");
+  }
+
   /**
    * Keeps one instance running among the nodes that call this, and returns the name's handle.
    *

@@ -29,5 +29,7 @@ public enum Reason {
   /** An answer came after its call had ended. */
   LATE_REPLY,
   /** A durable service could not store what the message asked for, or could not be recovered. */
-  NOT_STORED
+  NOT_STORED,
+  /** A durable message was still waiting when its receiver was erased. */
+  ERASED
 }

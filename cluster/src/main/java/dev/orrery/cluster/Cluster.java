@@ -50,6 +50,7 @@ public interface Cluster extends Host, AutoCloseable {
   }
 
   /** The node in this process. Closing it leaves the cluster too. */
+  @Override
   Node node();
 
   /** This node, as the others see it. */

@@ -34,4 +34,23 @@ public interface Changes<E> {
    * @throws IllegalArgumentException unless the name has 1 to 1,024 bytes of UTF-8
    */
   Changes<E> cancelReminder(String name);
+
+  /**
+   * Adds a durable message. It takes effect exactly once at that entity, after this service's
+   * earlier ones to it, and waits for as long as no node hosts the type.
+   *
+   * @throws IllegalArgumentException if the id is not one that can be stored, or the message cannot
+   *     be, as when it holds a {@code Reply} or a {@code Handle}
+   */
+  default <M> Changes<E> tell(DurableType<M, ?, ?> type, String id, M message) {
+    throw new UnsupportedOperationException(getClass().getName() + " does not implement tell");
+  }
+
+  /**
+   * Makes this commit an {@linkplain DurableContext#erase erasure}. It may also {@link #tell}, but
+   * can have no event or reminder.
+   */
+  default Changes<E> erase() {
+    throw new UnsupportedOperationException(getClass().getName() + " does not implement erase");
+  }
 }

@@ -2,6 +2,8 @@ package dev.orrery.durable;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.Key;
+import dev.orrery.internal.codec.CodecTable;
 import dev.orrery.internal.journal.Append;
 import dev.orrery.internal.journal.StreamId;
 import java.time.Duration;
@@ -22,10 +24,18 @@ final class Draft<E> implements Changes<E> {
   final List<E> events = new ArrayList<>();
   final Map<String, Append.Reminder> reminders = new LinkedHashMap<>();
   final Set<String> cancelled = new LinkedHashSet<>();
+  final List<Append.Message> sent = new ArrayList<>();
+
+  /** The key of each receiver's type. */
+  final Map<StreamId, Key<?>> receivers = new LinkedHashMap<>();
+
   private final Duration defaultPeriod;
+  private final CodecTable codecs;
+  private boolean erases;
   private boolean finished;
 
-  Draft(Instant time, Duration defaultPeriod) {
+  Draft(Instant time, Duration defaultPeriod, CodecTable codecs) {
+    this.codecs = codecs;
     this.time = time;
     this.defaultPeriod = defaultPeriod;
   }
@@ -64,12 +74,44 @@ final class Draft<E> implements Changes<E> {
     return this;
   }
 
+  @Override
+  public <M> Changes<E> tell(DurableType<M, ?, ?> type, String id, M message) {
+    requireOpen();
+    StreamId to = new StreamId(type.key().name(), id);
+    sent.add(
+        new Append.Message(to, type.messages().encode(requireNonNull(message, "message"), codecs)));
+    receivers.put(to, type.key());
+    return this;
+  }
+
+  @Override
+  public Changes<E> erase() {
+    requireOpen();
+    erases = true;
+    return this;
+  }
+
+  boolean erases() {
+    return erases;
+  }
+
   void finish() {
     finished = true;
+    if (erases && !(events.isEmpty() && reminders.isEmpty())) {
+      throw new IllegalArgumentException(
+          "A commit that erases can add no event or reminder; commit again afterwards");
+    }
+    if (erases) {
+      cancelled.clear();
+    }
   }
 
   boolean isEmpty() {
-    return events.isEmpty() && reminders.isEmpty() && cancelled.isEmpty();
+    return events.isEmpty()
+        && reminders.isEmpty()
+        && cancelled.isEmpty()
+        && sent.isEmpty()
+        && !erases;
   }
 
   /** Rounds up, so that a reminder never comes early. */

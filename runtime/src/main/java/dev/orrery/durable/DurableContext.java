@@ -41,8 +41,8 @@ public interface DurableContext<M, E, S> extends ServiceContext<M> {
   }
 
   /**
-   * Stores events and changes to reminders, all or none, and returns the new state once they are
-   * committed. No other task of this service runs meanwhile.
+   * Stores events, durable messages and changes to reminders, all or none, and returns the new
+   * state once they are committed. No other task of this service runs meanwhile.
    *
    * @throws JournalException if the database fails, or another instance has written to this id. The
    *     service then restarts and recovers, also if the handler catches the exception
@@ -51,4 +51,14 @@ public interface DurableContext<M, E, S> extends ServiceContext<M> {
    * @throws IllegalStateException outside the service's own tasks
    */
   S commit(Consumer<Changes<E>> changes);
+
+  /**
+   * Removes this id's events, snapshot and reminders, and tells the type's projections so. The
+   * state is {@link DurableService#initial} again, and the next event has the number 1. Durable
+   * messages that it has sent are still delivered; those that wait for it become dead letters. It
+   * is fenced, and fails, as {@link #commit} is and does.
+   */
+  default void erase() {
+    commit(Changes::erase);
+  }
 }

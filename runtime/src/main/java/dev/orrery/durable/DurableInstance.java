@@ -1,5 +1,7 @@
 package dev.orrery.durable;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.Dispatcher;
 import dev.orrery.Reason;
 import dev.orrery.Service;
@@ -8,10 +10,12 @@ import dev.orrery.Supervision;
 import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.dispatch.UserCode;
 import dev.orrery.internal.journal.Append;
+import dev.orrery.internal.journal.StreamId;
 import dev.orrery.internal.message.Failure;
 import dev.orrery.internal.service.Context;
 import dev.orrery.internal.service.Durable;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -33,18 +37,26 @@ final class DurableInstance<M, E, S> implements Service<M>, Durable {
 
   private final DurableService<M, E, S> service;
   private final History<E, S> history;
-  private final Reminders reminders;
+  private final Journal journal;
+  private final DurableType<M, E, S> type;
 
+  private RecoveryQueue.@Nullable Place place;
   private @Nullable Own own;
   private @Nullable Service<M> behavior;
+  private @Nullable Inbox<M> inbox;
 
   /** What kept the message in hand from being stored. */
   private @Nullable RuntimeException commitFailure;
 
-  DurableInstance(DurableService<M, E, S> service, History<E, S> history, Reminders reminders) {
+  DurableInstance(
+      Journal journal,
+      DurableType<M, E, S> type,
+      StreamId stream,
+      DurableService<M, E, S> service) {
+    this.journal = journal;
+    this.type = type;
     this.service = service;
-    this.history = history;
-    this.reminders = reminders;
+    this.history = new History<>(journal.store, type, stream, service);
   }
 
   @Override
@@ -65,12 +77,32 @@ final class DurableInstance<M, E, S> implements Service<M>, Durable {
 
   @Override
   public void recover(ServiceContext<?> context, Runnable again) {
-    context.await(CompletableFuture.completedFuture(true)); // Throws where blocking is forbidden.
-    history.recover();
+    RecoveryQueue.Place mine = place;
+    if (mine == null) {
+      context.await(CompletableFuture.completedFuture(true)); // Throws where blocking is forbidden.
+      var unused = journal.nodes.on(context.node());
+      mine = journal.recoveries.enter();
+      place = mine;
+      if (!mine.isFirst()) {
+        mine.whenFirst(again);
+      }
+    }
+    if (mine.isFirst()) {
+      try {
+        mine.recover(history);
+      } finally {
+        pauseRecovery();
+      }
+    }
   }
 
   @Override
-  public void pauseRecovery() {}
+  public void pauseRecovery() {
+    if (place != null) {
+      place.leave();
+      place = null;
+    }
+  }
 
   @Override
   public boolean isOutage(Throwable failure) {
@@ -97,7 +129,24 @@ final class DurableInstance<M, E, S> implements Service<M>, Durable {
   @Override
   public void receive(ServiceContext<M> context, M message) throws Exception {
     commitFailure = null;
+    if (message instanceof Courier.DurableMessage notice) {
+      receiveDurable(context, notice);
+    } else {
+      handle(recovered(context), message);
+    }
+  }
+
+  private void receiveDurable(ServiceContext<M> context, Courier.DurableMessage notice)
+      throws Exception {
+    boolean news = notice.open();
     Own durable = recovered(context);
+    durable
+        .inbox()
+        .takeTurn(
+            notice, news, requireNonNull(Turn.current()), message -> handle(durable, message));
+  }
+
+  private void handle(Own durable, M message) throws Exception {
     if (behavior == null) {
       service.receive(durable, message);
     } else {
@@ -117,6 +166,9 @@ final class DurableInstance<M, E, S> implements Service<M>, Durable {
   private Own recovered(ServiceContext<M> context) {
     if (!history.isRecovered()) {
       noteFailure(history::recover);
+      if (inbox != null) {
+        inbox.forget();
+      }
     }
     own = own == null ? new Own(context) : own;
     return own;
@@ -154,21 +206,63 @@ final class DurableInstance<M, E, S> implements Service<M>, Durable {
     @Override
     public S commit(Consumer<Changes<E>> changes) {
       Turn turn = ownTurn("commit");
-      Draft<E> draft = new Draft<>(clock().instant(), reminders.defaultPeriod());
+      Draft<E> draft =
+          new Draft<>(clock().instant(), journal.store.settings().reminderRepeat(), journal.codecs);
       changes.accept(draft);
       draft.finish();
-      String type = history.stream().type();
       if (!draft.reminders.isEmpty()) {
-        reminders.requireDelivery(type);
+        journal.reminders.requireDelivery(history.stream().type());
       }
       if (!draft.isEmpty()) {
-        noteFailure(() -> history.commit(draft));
-      }
-      for (Append.Reminder set : draft.reminders.values()) {
-        reminders.wasSet(type, set.dueAtMillis());
+        noteFailure(() -> announce(draft, store(draft, turn)));
       }
       resumeAfter(turn, "A commit");
       return history.state();
+    }
+
+    private History.Committed store(Draft<E> draft, Turn turn) {
+      if (draft.erases() || !draft.sent.isEmpty()) {
+        JournalException.requireSchema2(
+            journal.store, draft.erases() ? "Erasure" : "A durable message");
+      }
+      History.Committed committed =
+          draft.erases()
+              ? inbox().erase(turn, removed -> history.commit(draft, removed))
+              : history.commit(draft, inbox == null ? List.of() : inbox.heldBy(turn));
+      if (inbox != null) {
+        inbox.committedBy(turn);
+      }
+      return committed;
+    }
+
+    /** Tells those for whom the commit has made work, who would otherwise find it at a poll. */
+    private void announce(Draft<E> draft, History.Committed committed) {
+      String name = history.stream().type();
+      Append append = committed.append();
+      JournalOnNode here = journal.nodes.on(node());
+      append.reminders().forEach(set -> journal.reminders.wasSet(name, set.dueAtMillis()));
+      draft.receivers.forEach((to, key) -> here.announceMessage(key, to.id()));
+      if (append.erases() || !append.events().isEmpty()) {
+        here.announceEvents(name, committed.batch());
+      }
+      if (append.snapshot() != null) {
+        here.age(type);
+      }
+    }
+
+    Inbox<M> inbox() {
+      inbox = inbox == null ? new Inbox<>(journal.store, type, history, this) : inbox;
+      return inbox;
+    }
+
+    @Override
+    public void stash(M message) {
+      Turn turn = ownTurn("stash");
+      if (inbox != null && !inbox.heldBy(turn).isEmpty()) {
+        throw new IllegalStateException(
+            "A durable message cannot be stashed, as a crash would lose it; keep it in the state");
+      }
+      super.stash(message);
     }
 
     @Override

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.orrery.Key;
 import dev.orrery.Supervision;
-import dev.orrery.internal.codec.JsonType;
+import dev.orrery.internal.codec.CodecException;
+import dev.orrery.internal.codec.CodecTable;
+import dev.orrery.internal.journal.Payload;
 import dev.orrery.internal.journal.StreamId;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -20,23 +22,38 @@ import org.jspecify.annotations.Nullable;
 public final class DurableType<M, E, S> {
   private static final int SNAPSHOT_EVERY = 100;
 
-  /** How the state is stored. */
-  record Snapshots<S>(JsonType<S> format, int every, int version) {}
-
   private final Key<M> key;
-  private final EventFormat<E> events;
-  private final @Nullable Snapshots<S> snapshots;
+
+  /** Null for a plain state. */
+  private final @Nullable EventFormat<E> events;
+
+  private final @Nullable SnapshotFormat<S> snapshots;
+  private final MessageFormat<M> messages;
+  private final CodecTable codecs;
   private final Supervision supervision;
 
   private DurableType(
-      Key<M> key,
-      EventFormat<E> events,
-      @Nullable Snapshots<S> snapshots,
-      Supervision supervision) {
+      Key<M> key, @Nullable EventFormat<E> events, @Nullable SnapshotFormat<S> snapshots) {
     StreamId.storable("A durable type's name", key.name(), StreamId.MAX_NAME_BYTES);
     this.key = key;
     this.events = events;
     this.snapshots = snapshots;
+    this.messages = new MessageFormat<>(key.protocol());
+    this.codecs = new CodecTable();
+    this.supervision = DurableInstance.JOURNAL_FAILURES;
+  }
+
+  private DurableType(
+      DurableType<M, E, S> base,
+      @Nullable EventFormat<E> events,
+      @Nullable SnapshotFormat<S> snapshots,
+      CodecTable codecs,
+      Supervision supervision) {
+    this.key = base.key;
+    this.messages = base.messages;
+    this.events = events;
+    this.snapshots = snapshots;
+    this.codecs = codecs;
     this.supervision = supervision;
   }
 
@@ -50,8 +67,17 @@ public final class DurableType<M, E, S> {
    *     or the events or the state cannot be stored; the message names the field
    */
   public static <M, E, S> DurableType<M, E, S> of(Key<M> key, Class<E> events, Class<S> state) {
-    Snapshots<S> snapshots = new Snapshots<>(EventFormat.jsonOf(state), SNAPSHOT_EVERY, 1);
-    return new DurableType<>(key, EventFormat.of(events), snapshots, recovering());
+    return new DurableType<>(key, EventFormat.of(events), SnapshotFormat.of(state, SNAPSHOT_EVERY));
+  }
+
+  /**
+   * A type with no history: the journal keeps only the latest state. Its service is a {@link
+   * ValueService}, and persists each new state. It has no events to read or project.
+   *
+   * @throws IllegalArgumentException as {@link #of} does
+   */
+  public static <M, S> DurableType<M, S, S> value(Key<M> key, Class<S> state) {
+    return new DurableType<>(key, null, SnapshotFormat.of(state, 1));
   }
 
   /**
@@ -60,7 +86,7 @@ public final class DurableType<M, E, S> {
    * @throws IllegalArgumentException as {@link #of} does
    */
   public static <M, E, S> DurableType<M, E, S> withoutSnapshots(Key<M> key, Class<E> events) {
-    return new DurableType<>(key, EventFormat.of(events), null, recovering());
+    return new DurableType<>(key, EventFormat.of(events), null);
   }
 
   /**
@@ -73,21 +99,45 @@ public final class DurableType<M, E, S> {
     if (count < 1) {
       throw new IllegalArgumentException("A snapshot needs 1 or more events, not " + count);
     }
-    Snapshots<S> old = requireSnapshots();
-    return new DurableType<>(
-        key, events, new Snapshots<>(old.format, count, old.version), supervision);
+    var unused = events();
+    return with(requireSnapshots().every(count));
   }
 
   /**
-   * Ignores snapshots that were taken under another version; the first is 1. Raise it when {@link
-   * DurableService#apply} or the meaning of the state changes.
+   * Ignores snapshots that were taken under another version, unless they have an upcast; the first
+   * is 1. Raise it when {@link DurableService#apply} or the meaning of the state changes.
    *
    * @throws IllegalStateException on a type without snapshots
    */
   public DurableType<M, E, S> snapshotVersion(int version) {
-    Snapshots<S> old = requireSnapshots();
-    return new DurableType<>(
-        key, events, new Snapshots<>(old.format, old.every, version), supervision);
+    return with(requireSnapshots().version(version));
+  }
+
+  /**
+   * Reads the snapshots of an earlier {@link #snapshotVersion} as that record, and converts them.
+   * That is needed where their events are gone, and for a plain state.
+   *
+   * @param toCurrent must depend on nothing but its argument; any thread may call it
+   * @throws IllegalArgumentException if the version has an upcast, or the record cannot be stored
+   * @throws IllegalStateException on a type without snapshots
+   */
+  public <O> DurableType<M, E, S> upcastSnapshot(
+      int version, Class<O> old, Function<? super O, ? extends S> toCurrent) {
+    SnapshotFormat.Upcast<O, S> upcast =
+        new SnapshotFormat.Upcast<>(EventFormat.jsonOf(old), requireNonNull(toCurrent));
+    return with(requireSnapshots().upcast(version, upcast));
+  }
+
+  /**
+   * Deletes the events that an id's latest snapshot covers, once every projection and subscription
+   * of this type has passed them. From then on none of those can be rebuilt, a new one misses the
+   * deleted events, and a new {@link #snapshotVersion} needs {@link #upcastSnapshot}.
+   *
+   * @throws IllegalStateException on a type without snapshots or without events
+   */
+  public DurableType<M, E, S> dropEventsBeforeSnapshot() {
+    var unused = events();
+    return with(requireSnapshots().droppingEvents());
   }
 
   /**
@@ -98,7 +148,7 @@ public final class DurableType<M, E, S> {
    * @throws IllegalArgumentException if the name is taken, or the record cannot be stored
    */
   public <O> DurableType<M, E, S> upcast(Class<O> old, Function<? super O, ? extends E> toCurrent) {
-    return new DurableType<>(key, events.upcast(old, toCurrent), snapshots, supervision);
+    return new DurableType<>(this, events().upcast(old, toCurrent), snapshots, codecs, supervision);
   }
 
   /**
@@ -108,7 +158,11 @@ public final class DurableType<M, E, S> {
    */
   public DurableType<M, E, S> supervised(Supervision supervision) {
     return new DurableType<>(
-        key, events, snapshots, recovering().on(Throwable.class, requireNonNull(supervision)));
+        this,
+        events,
+        snapshots,
+        codecs,
+        DurableInstance.JOURNAL_FAILURES.on(Throwable.class, requireNonNull(supervision)));
   }
 
   /** The name and the protocol. */
@@ -121,11 +175,37 @@ public final class DurableType<M, E, S> {
     return key.toString();
   }
 
+  /** The same type, stored with a journal's codecs. */
+  DurableType<M, E, S> with(CodecTable table) {
+    return new DurableType<>(
+        this,
+        events == null ? null : events.with(table),
+        snapshots == null ? null : snapshots.with(table),
+        table,
+        supervision);
+  }
+
+  boolean hasEvents() {
+    return events != null;
+  }
+
   EventFormat<E> events() {
+    if (events == null) {
+      throw new IllegalStateException(
+          key + " keeps only its latest state, and no events; make it with DurableType.of");
+    }
     return events;
   }
 
-  @Nullable Snapshots<S> snapshots() {
+  MessageFormat<M> messages() {
+    return messages;
+  }
+
+  M decodeMessage(Payload payload) throws CodecException {
+    return messages.decode(payload, codecs);
+  }
+
+  @Nullable SnapshotFormat<S> snapshots() {
     return snapshots;
   }
 
@@ -133,11 +213,11 @@ public final class DurableType<M, E, S> {
     return supervision;
   }
 
-  private static Supervision recovering() {
-    return DurableInstance.JOURNAL_FAILURES;
+  private DurableType<M, E, S> with(SnapshotFormat<S> format) {
+    return new DurableType<>(this, events, format, codecs, supervision);
   }
 
-  private Snapshots<S> requireSnapshots() {
+  private SnapshotFormat<S> requireSnapshots() {
     if (snapshots == null) {
       throw new IllegalStateException(key + " takes no snapshots; make it with DurableType.of");
     }

@@ -3,17 +3,18 @@ package dev.orrery.durable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.durable.JournalException.Kind;
 import dev.orrery.internal.codec.CodecException;
 import dev.orrery.internal.journal.Append;
-import dev.orrery.internal.journal.EventRow;
-import dev.orrery.internal.journal.EventTable;
 import dev.orrery.internal.journal.Head;
+import dev.orrery.internal.journal.JournalCounts;
 import dev.orrery.internal.journal.Outcome;
+import dev.orrery.internal.journal.Payload;
 import dev.orrery.internal.journal.Snapshot;
 import dev.orrery.internal.journal.Store;
 import dev.orrery.internal.journal.StreamId;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -22,13 +23,14 @@ import org.slf4j.LoggerFactory;
 /** One service's state, and where in the journal it stands. Confined to that service's tasks. */
 final class History<E, S> {
   private static final Logger LOG = LoggerFactory.getLogger(Journal.class);
-  private static final int PAGE_EVENTS = 1000;
+
+  /** Of a commit: the number that it shares with the rest of its batch, and what it stored. */
+  record Committed(long batch, Append append) {}
 
   private final Store store;
   private final DurableType<?, E, S> type;
   private final StreamId stream;
   private final DurableService<?, E, S> service;
-  private final long maxBytes;
 
   /** Null unless it is known to be the sum of the events up to {@link #head}. */
   private @Nullable S state;
@@ -38,16 +40,19 @@ final class History<E, S> {
   private @Nullable RuntimeException failure;
 
   History(
-      Store store,
-      DurableType<?, E, S> type,
-      StreamId stream,
-      DurableService<?, E, S> service,
-      long maxBytes) {
+      Store store, DurableType<?, E, S> type, StreamId stream, DurableService<?, E, S> service) {
     this.store = store;
     this.type = type;
     this.stream = stream;
     this.service = service;
-    this.maxBytes = maxBytes;
+  }
+
+  static <S> S initial(DurableService<?, ?, S> service) {
+    return requireNonNull(service.initial(), "initial() returned null");
+  }
+
+  static <E, S> S apply(DurableService<?, E, S> service, S sum, E event) {
+    return requireNonNull(service.apply(sum, event), "apply returned null");
   }
 
   StreamId stream() {
@@ -75,144 +80,136 @@ final class History<E, S> {
 
   void recover() {
     try {
-      state = replay(prepared());
+      Recovery.Result<S> result = new Recovery<>(store, type, stream, service).run();
+      head = result.head();
+      snapshotSequence = result.snapshotSequence();
+      state = result.state();
       failure = null;
+      store.counts().recovered();
     } catch (SQLException e) {
-      failure =
-          new JournalException.NotRecovered(
-              stream + " cannot recover until the journal's database answers: " + e.getMessage());
+      store.counts().failed(JournalCounts.Failure.NOT_RECOVERED);
+      boolean timedOut = e instanceof SQLTimeoutException || "57014".equals(e.getSQLState());
+      failure = new JournalException.NotRecovered(stream, String.valueOf(e.getMessage()), timedOut);
       throw failure;
+    } catch (JournalException.Unreadable e) {
+      store.counts().failed(JournalCounts.Failure.UNREADABLE);
+      throw e;
     }
   }
 
-  private EventTable.Start prepared() throws SQLException {
-    store.prepareRecovery(stream);
-    return store.events().start(stream);
-  }
-
-  private S replay(EventTable.Start start) throws SQLException {
-    head = start.head();
-    snapshotSequence = 0;
-    S sum = restore(start.snapshot());
-    long sequence = snapshotSequence;
-    while (sequence < head.sequence()) {
-      long last = Math.min(head.sequence(), sequence + PAGE_EVENTS);
-      for (EventRow row : store.events().of(stream, sequence + 1, (int) (last - sequence))) {
-        if (row.sequence() != sequence + 1) {
-          break;
-        }
-        E event = type.events().decode(row);
-        sequence++;
-        try {
-          sum = apply(sum, event);
-        } catch (RuntimeException e) {
-          throw new JournalException.Unreadable(stream, sequence, "cannot be applied: " + e, e);
-        }
-      }
-      if (sequence < last) {
-        throw new JournalException.Unreadable(
-            stream, sequence + 1, "is missing from orrery_events", null);
-      }
-    }
-    return sum;
-  }
-
-  /** A snapshot only saves time: without it, the events give the same state. */
-  private S restore(@Nullable Snapshot snapshot) {
-    DurableType.Snapshots<S> snapshots = type.snapshots();
-    if (snapshot != null && snapshots != null && snapshot.version() == snapshots.version()) {
-      try {
-        S restored = snapshots.format().read(snapshot.json());
-        snapshotSequence = snapshot.sequence();
-        return restored;
-      } catch (CodecException e) {
-        LOG.warn(
-            "{} replays all events, as its snapshot is unreadable: {}", stream, e.getMessage());
-      }
-    }
-    return requireNonNull(service.initial(), "initial() returned null");
-  }
-
-  /** Applies the events first, so that one which {@code apply} refuses is never stored. */
-  void commit(Draft<E> draft) {
+  /**
+   * Applies the events first, so that one which {@code apply} refuses is never stored.
+   *
+   * @param received the offsets of the durable messages that this commit removes
+   */
+  Committed commit(Draft<E> draft, List<Long> received) {
     S sum = state();
-    List<EventFormat.Encoded<E>> events = draft.events.stream().map(type.events()::encode).toList();
-    long bytes = events.stream().mapToLong(event -> bytesOf(event.payload().json())).sum();
-    if (bytes > maxBytes) {
-      throw new IllegalArgumentException(
-          "%s cannot commit %d bytes of events; orrery.durable.max-size is %d"
-              .formatted(stream, bytes, maxBytes));
+    List<E> events = new ArrayList<>(draft.events);
+    List<Payload> payloads = new ArrayList<>(events.size());
+    for (int i = 0; type.hasEvents() && i < events.size(); i++) {
+      EventFormat.Encoded<E> encoded = type.events().encode(events.get(i));
+      events.set(i, encoded.readBack());
+      payloads.add(encoded.payload());
     }
+    requireSize(payloads, draft.sent);
     state = null; // From here on, a mutable state may be ahead of the journal.
     try {
-      for (EventFormat.Encoded<E> event : events) {
-        sum = apply(sum, event.readBack());
+      sum = draft.erases() ? initial(service) : sum;
+      for (E event : events) {
+        sum = apply(service, sum, event);
       }
-      append(
-          new Append(
-              stream,
-              head,
-              head.sequence() + events.size(),
-              store.newCommitId(),
-              draft.time.toEpochMilli(),
-              events.stream().map(EventFormat.Encoded::payload).toList(),
-              List.copyOf(draft.reminders.values()),
-              List.copyOf(draft.cancelled),
-              snapshotIfDue(sum, head.sequence() + events.size()),
-              List.of(),
-              List.of(),
-              false));
+      long sequence = draft.erases() ? 0 : head.sequence() + events.size();
+      snapshotSequence = draft.erases() ? 0 : snapshotSequence;
+      Committed committed =
+          append(
+              new Append(
+                  stream,
+                  head,
+                  sequence,
+                  store.newCommitId(),
+                  draft.time.toEpochMilli(),
+                  payloads,
+                  List.copyOf(draft.reminders.values()),
+                  List.copyOf(draft.cancelled),
+                  events.isEmpty() ? null : snapshotIfDue(sum, sequence),
+                  draft.sent,
+                  received,
+                  draft.erases()));
       state = sum;
+      return committed;
     } catch (RuntimeException e) {
       failure = e;
       throw e;
     }
   }
 
-  private void append(Append append) {
-    switch (store.append(append)) {
-      case Outcome.Stored stored -> head = append.head();
+  /** A commit that only removes these durable messages. */
+  void remove(List<Long> received) {
+    state();
+    try {
+      append(Append.receiving(stream, head, store.newCommitId(), received));
+    } catch (RuntimeException e) {
+      state = null;
+      failure = e;
+      throw e;
+    }
+  }
+
+  private void requireSize(List<Payload> events, List<Append.Message> sent) {
+    long bytes = 0;
+    for (Payload event : events) {
+      bytes += bytesOf(event.json());
+    }
+    for (Append.Message message : sent) {
+      bytes += bytesOf(message.payload().json());
+    }
+    if (bytes > store.settings().maxBytes()) {
+      throw new IllegalArgumentException(
+          "%s cannot commit %d bytes of events and messages; orrery.durable.max-size is %d"
+              .formatted(stream, bytes, store.settings().maxBytes()));
+    }
+  }
+
+  private Committed append(Append append) {
+    return switch (store.append(append)) {
+      case Outcome.Stored(long batch) -> {
+        head = append.head();
+        yield new Committed(batch, append);
+      }
       case Outcome.Fenced fenced ->
           throw new JournalException.NotCommitted(
-              Kind.CONFLICT,
-              false,
               "%s stored nothing after event %d, because another instance with its id has written since"
-                  .formatted(stream, head.sequence()),
-              null);
-      case Outcome.Failed(Exception cause, boolean mayHaveBeenStored) ->
+                  .formatted(stream, head.sequence()));
+      case Outcome.Failed failed ->
           throw new JournalException.NotCommitted(
-              Kind.UNAVAILABLE,
-              mayHaveBeenStored,
-              "The commit of %s after event %d %s: %s"
-                  .formatted(
-                      stream,
-                      head.sequence(),
-                      mayHaveBeenStored ? "may or may not be stored" : "was not stored",
-                      cause.getMessage()),
-              cause);
-    }
+              "The commit of " + stream + " after event " + head.sequence(), failed);
+    };
   }
 
   private @Nullable Snapshot snapshotIfDue(S sum, long sequence) {
-    DurableType.Snapshots<S> snapshots = type.snapshots();
-    if (snapshots == null || sequence - snapshotSequence < snapshots.every()) {
+    SnapshotFormat<S> format = type.snapshots();
+    if (format == null || sequence - snapshotSequence < format.every()) {
       return null;
     }
     snapshotSequence = sequence;
+    String why = "it is over orrery.durable.max-size";
     try {
-      String json = snapshots.format().writeSnapshot(sum);
-      if (bytesOf(json) <= maxBytes) {
-        return new Snapshot(sequence, snapshots.version(), json);
+      Snapshot snapshot =
+          new Snapshot(sequence, format.version(), format.current().writeSnapshot(sum));
+      if (bytesOf(snapshot.json()) <= store.settings().maxBytes()) {
+        if (!type.hasEvents() || format.dropsEvents()) {
+          var unused = format.read(snapshot); // It will be the only copy.
+        }
+        return snapshot;
       }
-      LOG.warn("{} takes no snapshot, as its state is over orrery.durable.max-size", stream);
     } catch (CodecException e) {
-      LOG.warn("{} takes no snapshot: {}", stream, e.getMessage());
+      why = String.valueOf(e.getMessage());
     }
+    if (!type.hasEvents()) {
+      throw new IllegalArgumentException("The state of " + stream + " cannot be stored: " + why);
+    }
+    store.logLimit().warn(LOG, "{} takes no snapshot of its state: {}", stream, why);
     return null;
-  }
-
-  private S apply(S sum, E event) {
-    return requireNonNull(service.apply(sum, event), "apply returned null");
   }
 
   private static long bytesOf(String json) {

@@ -1,5 +1,9 @@
 package dev.orrery.durable;
 
+import dev.orrery.internal.journal.Outcome;
+import dev.orrery.internal.journal.Schema;
+import dev.orrery.internal.journal.Store;
+import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** The journal could not be opened, written or read. */
@@ -14,7 +18,10 @@ public sealed class JournalException extends RuntimeException {
     CONFLICT,
     /** A stored event is missing, or cannot be decoded or applied. */
     UNREADABLE,
-    /** The database is of an unsupported kind, or its schema is that of a later release. */
+    /**
+     * The database is of an unsupported kind, or its schema is of a later release or lacks a
+     * feature's tables.
+     */
     INCOMPATIBLE
   }
 
@@ -41,14 +48,42 @@ public sealed class JournalException extends RuntimeException {
     return mayHaveBeenStored;
   }
 
+  static JournalException unavailable(SQLException cause) {
+    return new JournalException(
+        Kind.UNAVAILABLE, false, "Cannot read the journal: " + cause.getMessage(), cause);
+  }
+
+  /** Blocks only if the schema was not current when it was last looked at. */
+  static void requireSchema2(Store store, String feature) {
+    try {
+      if (!store.schema().isCurrent()) {
+        throw new JournalException(
+            Kind.INCOMPATIBLE,
+            false,
+            feature + " needs version 2 of the journal's schema. " + Schema.HOW_TO_MIGRATE,
+            null);
+      }
+    } catch (SQLException e) {
+      throw unavailable(e);
+    }
+  }
+
   // Supervision tells failures apart only by their class, so a service's own have one each.
 
   /** The service could not read its events. It is logged for every message, so it is brief. */
   static final class NotRecovered extends JournalException {
     private static final long serialVersionUID = 1;
 
-    NotRecovered(String message) {
-      super(Kind.UNAVAILABLE, false, message, null);
+    /** Whether the database took its whole time over it, as it would over the next. */
+    final boolean timedOut;
+
+    NotRecovered(Object stream, String why, boolean timedOut) {
+      super(
+          Kind.UNAVAILABLE,
+          false,
+          stream + " cannot recover until the journal's database answers: " + why,
+          null);
+      this.timedOut = timedOut;
       setStackTrace(new StackTraceElement[0]);
     }
   }
@@ -57,8 +92,23 @@ public sealed class JournalException extends RuntimeException {
   static final class NotCommitted extends JournalException {
     private static final long serialVersionUID = 1;
 
-    NotCommitted(Kind kind, boolean mayHaveBeenStored, String message, @Nullable Throwable cause) {
-      super(kind, mayHaveBeenStored, message, cause);
+    /** Whether the same commit would be refused again. */
+    final boolean forItsContent;
+
+    NotCommitted(String conflict) {
+      super(Kind.CONFLICT, false, conflict, null);
+      forItsContent = false;
+    }
+
+    NotCommitted(String what, Outcome.Failed failed) {
+      super(
+          Kind.UNAVAILABLE,
+          failed.mayHaveBeenStored(),
+          what
+              + (failed.mayHaveBeenStored() ? " may or may not be stored: " : " was not stored: ")
+              + failed.cause().getMessage(),
+          failed.cause());
+      forItsContent = failed.isForItsContent();
     }
   }
 
@@ -67,7 +117,11 @@ public sealed class JournalException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     Unreadable(Object stream, long sequence, String why, @Nullable Throwable cause) {
-      super(Kind.UNREADABLE, false, "Event " + sequence + " of " + stream + " " + why, cause);
+      this("Event " + sequence + " of " + stream + " " + why, cause);
+    }
+
+    Unreadable(String message, @Nullable Throwable cause) {
+      super(Kind.UNREADABLE, false, message, cause);
     }
   }
 }

@@ -323,6 +323,11 @@ public final class TestNode implements Node, Host {
   }
 
   @Override
+  public Node node() {
+    return node;
+  }
+
+  @Override
   public Host host() {
     return node.host();
   }

@@ -1,14 +1,17 @@
 package dev.orrery.durable;
 
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.awaitility.Awaitility.await;
 
 import dev.orrery.CallException;
 import dev.orrery.Handle;
 import dev.orrery.testkit.TestNode;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.Callable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,6 +55,18 @@ abstract class OnEachDatabase {
 
   Handle<Tally> spawn(Journal journal, String id) {
     return node.spawn(journal.spec(Tally.TYPE, id, Tally.Service::new));
+  }
+
+  /** For what comes with a poll, which runs on real time, and then needs the node's timers. */
+  void advanceUntil(Callable<Boolean> condition) {
+    await()
+        .pollInSameThread()
+        .pollInterval(Duration.ofMillis(10))
+        .until(
+            () -> {
+              node.advance(Duration.ofSeconds(1));
+              return condition.call();
+            });
   }
 
   static JournalException failureOf(Runnable call) {

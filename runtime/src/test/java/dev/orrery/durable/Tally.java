@@ -34,6 +34,10 @@ record Tally(Script script, Reply<Long> reply) {
     return run(context -> context.state().total());
   }
 
+  static Function<Reply<Long>, Tally> erase() {
+    return run(context -> context.commit(Changes::erase).total());
+  }
+
   static class Service implements DurableService<Tally, Event, Sum> {
     @Override
     public Sum initial() {

@@ -7,6 +7,7 @@ import dev.orrery.Handle;
 import dev.orrery.Host;
 import dev.orrery.Hosting;
 import dev.orrery.Key;
+import dev.orrery.Node;
 import dev.orrery.Spec;
 import dev.orrery.internal.address.Listing;
 import dev.orrery.internal.message.Post;
@@ -57,6 +58,11 @@ public final class NodeHost implements Host {
   /** Refuses the messages that wait for an entity's instance. */
   public void close() {
     shards.close();
+  }
+
+  @Override
+  public Node node() {
+    return starter.node();
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.orrery.internal.entity;
 
 import dev.orrery.Entities;
+import dev.orrery.Handle;
 import dev.orrery.Reason;
 import dev.orrery.Registration;
 import dev.orrery.internal.address.Address;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Who holds each shard of each type, and the handles that go by it. For any thread. */
 public final class ShardTable implements Listings.Table {
@@ -43,6 +45,16 @@ public final class ShardTable implements Listings.Table {
       }
       return new EntityHandle<>(routes, new Address.Entity(type, id), protocol);
     };
+  }
+
+  /** The shard that an entity's messages go to now, here or on another node, if one is known. */
+  public static @Nullable Target<?> holderOf(Handle<?> entity) {
+    ShardTable.EntityHandle<?> handle = (ShardTable.EntityHandle<?>) entity;
+    return handle.routes.holder(handle.id) instanceof Target<?> shard ? shard : null;
+  }
+
+  public static boolean isLocal(Target<?> holder) {
+    return holder instanceof Shard;
   }
 
   @Override

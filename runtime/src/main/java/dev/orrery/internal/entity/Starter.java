@@ -1,5 +1,6 @@
 package dev.orrery.internal.entity;
 
+import dev.orrery.Node;
 import dev.orrery.Spec;
 import dev.orrery.internal.dispatch.Runner;
 import dev.orrery.internal.service.Spawner;
@@ -40,5 +41,9 @@ public final class Starter {
 
   <M> void spawn(Spec<M> spec, Tenant<M> tenant) {
     spawner.spawn(spec, tenant);
+  }
+
+  Node node() {
+    return spawner.node();
   }
 }

@@ -85,8 +85,12 @@ final class TypeRoutes {
 
   /** It takes no lock, since a change of holder waits for senders, who may wait for the caller. */
   boolean hasHolder(String id) {
+    return holder(id) != null;
+  }
+
+  @Nullable Destination holder(String id) {
     Sharding sharding = current;
-    return sharding.routes.holder(sharding.shardOf(id)) != null;
+    return sharding.routes.holder(sharding.shardOf(id));
   }
 
   synchronized void add(Listing listing) {

@@ -64,10 +64,10 @@ public final class JournalCounts {
         }
       }
       case Outcome.Fenced fenced -> failed(Failure.CONFLICT);
-      case Outcome.Failed(Exception cause, boolean mayHaveBeenStored) -> {
-        failed(mayHaveBeenStored ? Failure.IN_DOUBT : Failure.NOT_STORED);
-        if (!(cause instanceof Rejected rejected && rejected.forItsContent)) {
-          lastCommitFailure = cause;
+      case Outcome.Failed outage -> {
+        failed(outage.mayHaveBeenStored() ? Failure.IN_DOUBT : Failure.NOT_STORED);
+        if (!outage.isForItsContent()) {
+          lastCommitFailure = outage.cause();
         }
       }
     }

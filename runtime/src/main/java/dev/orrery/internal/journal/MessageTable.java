@@ -17,13 +17,14 @@ public final class MessageTable {
   public static final long PARKED = Long.MAX_VALUE;
 
   private static final int PAGE_ROWS = 128;
+  private static final int SWEEP_ROWS = 1024;
   private static final int MOST_COUNTED = 1_000_000;
 
   private static final String COLUMNS =
       "SELECT journal_offset, type, id, from_type, from_id, stored_at, name, attempts, failure, ";
   private static final String NOT_HELD =
       """
-       AND NOT EXISTS (SELECT 1 FROM orrery_messages f
+      \sAND NOT EXISTS (SELECT 1 FROM orrery_messages f
         WHERE f.type = m.type AND f.id = m.id AND f.retry_at > ?
           AND f.from_type = m.from_type AND f.from_id = m.from_id)""";
 
@@ -34,9 +35,10 @@ public final class MessageTable {
           + " ORDER BY id, journal_offset LIMIT "
           + PAGE_ROWS;
   private static final String RECEIVERS =
-      "SELECT DISTINCT id FROM (SELECT id FROM orrery_messages m WHERE type = ? AND id > ?"
+      "SELECT id FROM orrery_messages m WHERE type = ? AND id > ?"
           + NOT_HELD
-          + " ORDER BY id LIMIT ?) waiting ORDER BY id";
+          + " ORDER BY id LIMIT "
+          + SWEEP_ROWS;
   private static final String NEXT_RETRY =
       "SELECT coalesce(min(retry_at), %s) FROM orrery_messages WHERE type = ? AND retry_at > ?"
           .formatted(PARKED);
@@ -65,6 +67,9 @@ public final class MessageTable {
 
   /** Some of a receiver's messages, in order, and whether there may be more. */
   public record Page(List<Row> rows, boolean more) {}
+
+  /** Some ids that have messages, in order, and whether there may be more. */
+  public record Receivers(List<String> ids, boolean more) {}
 
   /** How many wait, up to a million; how many of them are parked; and when the first was sent. */
   public record Backlog(long waiting, long parked, long oldestMillis) {}
@@ -95,9 +100,9 @@ public final class MessageTable {
   }
 
   /** The receivers of the first deliverable messages to ids after that one, in order. */
-  public List<String> receivers(String type, String afterId, long nowMillis, int messages)
-      throws SQLException {
-    return readers.query(RECEIVERS, row -> row.getString(1), type, afterId, nowMillis, messages);
+  public Receivers receivers(String type, String afterId, long nowMillis) throws SQLException {
+    List<String> ids = readers.query(RECEIVERS, row -> row.getString(1), type, afterId, nowMillis);
+    return new Receivers(ids.stream().distinct().toList(), ids.size() == SWEEP_ROWS);
   }
 
   /** When the next attempt at a failed message is due; {@link #PARKED} if none is. */

@@ -9,5 +9,10 @@ public sealed interface Outcome {
   record Fenced() implements Outcome {}
 
   /** The database failed or did not answer. */
-  record Failed(Exception cause, boolean mayHaveBeenStored) implements Outcome {}
+  record Failed(Exception cause, boolean mayHaveBeenStored) implements Outcome {
+    /** Whether the database is well, and refused what this append holds. */
+    public boolean isForItsContent() {
+      return cause instanceof Rejected rejected && rejected.forItsContent;
+    }
+  }
 }

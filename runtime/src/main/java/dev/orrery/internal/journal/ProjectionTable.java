@@ -71,7 +71,11 @@ public final class ProjectionTable {
       @Nullable String failure) {}
 
   /** How many events and erasures wait, up to a million of each, and when the first was stored. */
-  public record Lag(long events, long oldestMillis) {}
+  public record Lag(long events, long oldestMillis) {
+    public long millisAt(long nowMillis) {
+      return events == 0 ? 0 : Math.max(0, nowMillis - oldestMillis);
+    }
+  }
 
   /** Rolls back a batch whose row has changed. */
   private static final class Overtaken extends SQLException {

@@ -151,7 +151,7 @@ public final class Store implements AutoCloseable {
       Outcome outcome =
           committer.commit(Append.receiving(stream, before, newCommitId(), List.of()));
       if (outcome instanceof Outcome.Failed failed) {
-        throw new SQLException(failed.cause().getMessage(), failed.cause());
+        throw failed.cause() instanceof SQLException e ? e : new SQLException(failed.cause());
       }
       synchronized (doubts) {
         doubts.remove(stream, before);

@@ -91,6 +91,10 @@ public final class DeadLetters {
   }
 
   public void report(Envelope envelope, Object recipient, Failure why) {
+    if (envelope.message() instanceof Hint hint) {
+      hint.lost();
+      return;
+    }
     Letter letter = Letter.of(envelope);
     Object message = envelope.message();
     String type = letter.isEncoded() ? REMOTE_TYPE : message.getClass().getName();

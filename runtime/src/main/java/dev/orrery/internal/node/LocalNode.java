@@ -20,6 +20,7 @@ import dev.orrery.internal.channel.LocalChannel;
 import dev.orrery.internal.dispatch.Machine;
 import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.entity.NodeHost;
+import dev.orrery.internal.journal.Store;
 import dev.orrery.internal.limit.Budget;
 import dev.orrery.internal.limit.EventLoopWatch;
 import dev.orrery.internal.limit.Health;
@@ -39,6 +40,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
@@ -53,6 +55,7 @@ public final class LocalNode implements Node {
   private final Parts parts;
   private final Inbound inbound;
   private final Shutdown shutdown;
+  private final Set<Store> journals = new CopyOnWriteArraySet<>();
   private @Nullable Vertx vertx;
 
   private LocalNode(
@@ -119,6 +122,11 @@ public final class LocalNode implements Node {
 
   public Health health() {
     return parts.post.health();
+  }
+
+  /** The journals that this node's services use. */
+  public Set<Store> journals() {
+    return journals;
   }
 
   public Inbound inbound() {

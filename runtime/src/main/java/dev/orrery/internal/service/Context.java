@@ -171,6 +171,12 @@ public class Context<M> implements ServiceContext<M> {
     return ballot == 0 ? OptionalLong.empty() : OptionalLong.of(ballot);
   }
 
+  /** Whether the service will stop once it has no message, so that it should make itself none. */
+  public static boolean isWindingDown(ServiceContext<?> context) {
+    Cell<?> cell = (Cell<?>) context.self();
+    return cell.isRaised(Flags.DRAIN | Flags.PASSIVATE) || cell.setup.spawner().isClosing();
+  }
+
   /** For a task that has blocked by other means: waits while the lease is suspended. */
   protected final void resumeAfter(Turn turn, String what) {
     if (!cell.mayResume(turn)) {

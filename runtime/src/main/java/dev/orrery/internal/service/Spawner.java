@@ -133,7 +133,7 @@ public final class Spawner {
         new ExpiredCalls(timers));
   }
 
-  Node node() {
+  public Node node() {
     return node;
   }
 
