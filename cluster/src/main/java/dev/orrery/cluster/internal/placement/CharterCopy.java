@@ -1,6 +1,7 @@
 package dev.orrery.cluster.internal.placement;
 
 import dev.orrery.cluster.internal.arbiter.Arbiter;
+import dev.orrery.cluster.internal.arbiter.Arbiter.Entry;
 import dev.orrery.cluster.internal.arbiter.Charter;
 import dev.orrery.cluster.internal.placement.Clocks.Moment;
 import java.util.Objects;
@@ -36,6 +37,7 @@ final class CharterCopy {
   private final Clocks clocks;
   private final Executor loop;
   private final Listener listener;
+  private Entry entry = Entry.NONE;
   private Charter charter = Charter.NONE;
 
   // When these began: the latest read, the latest call of either kind, the latest that was
@@ -77,9 +79,13 @@ final class CharterCopy {
     return writes > 0;
   }
 
-  /** Whether the copy can be trusted, and so passed on. */
-  boolean isSound() {
-    return !rolledBack;
+  boolean cannotWrite() {
+    return writeFailure != null;
+  }
+
+  /** The charter as it is stored, if that can be trusted and so passed on. */
+  Optional<Entry> toPassOn() {
+    return rolledBack ? Optional.empty() : Optional.of(entry);
   }
 
   /** What is wrong with the arbiter, if its last answer says so. */
@@ -113,44 +119,58 @@ final class CharterCopy {
     }
   }
 
-  /** Takes a charter from a peer. */
-  void learn(Charter heard) {
-    learn(heard, false);
-  }
-
-  private void learn(Charter heard, boolean own) {
-    if (!rolledBack && heard.version() > charter.version()) {
-      Charter before = charter;
-      charter = heard;
-      writeFailure = null;
-      listener.learned(before, own);
+  /**
+   * Takes a charter from a peer.
+   *
+   * @throws IllegalArgumentException if it cannot be read
+   */
+  void learn(Entry heard) {
+    if (isNews(heard)) {
+      adopt(heard, Charter.from(heard), false);
     }
   }
 
-  private void call(Supplier<CompletionStage<Arbiter.Entry>> call, boolean writing) {
-    Moment began = clocks.now();
-    Charter known = charter;
-    called = began;
-    call.get()
-        .thenApply(Charter::from)
-        .whenComplete(
-            (found, failure) ->
-                loop.execute(
-                    () -> {
-                      writes -= writing ? 1 : 0;
-                      if (failure == null) {
-                        take(found, began, known);
-                      } else if (writing
-                          ? known.version() == charter.version()
-                          : began.equals(later(answered, began))) {
-                        // Otherwise a later answer has made it old news.
-                        fail(failure, writing);
-                      }
-                      listener.answered();
-                    }));
+  private boolean isNews(Entry heard) {
+    return !rolledBack && heard.version() > entry.version();
   }
 
-  private void take(Charter found, Moment began, Charter known) {
+  private void adopt(Entry stored, Charter next, boolean own) {
+    Charter before = charter;
+    entry = stored;
+    charter = next;
+    writeFailure = null;
+    listener.learned(before, own);
+  }
+
+  private void call(Supplier<CompletionStage<Entry>> call, boolean writing) {
+    Moment began = clocks.now();
+    Entry known = entry;
+    called = began;
+    call.get()
+        .whenComplete(
+            (found, failure) -> loop.execute(() -> ended(began, known, writing, found, failure)));
+  }
+
+  private void ended(
+      Moment began, Entry known, boolean writing, Entry found, @Nullable Throwable failure) {
+    writes -= writing ? 1 : 0;
+    if (failure == null) {
+      take(found, began, known);
+    } else if (writing ? known.equals(entry) : began.equals(later(answered, began))) {
+      // Otherwise a later answer has made it old news.
+      fail(failure, writing);
+    }
+    listener.answered();
+  }
+
+  private void take(Entry found, Moment began, Entry known) {
+    Charter said;
+    try {
+      said = found.equals(entry) ? charter : Charter.from(found);
+    } catch (IllegalArgumentException e) {
+      fail(e, false);
+      return;
+    }
     rolledBack |= found.version() <= known.version() && !found.equals(known);
     readFailure = null;
     if (began.nanos() - writtenAt > ownPermitNanos / READS_IN_A_PERMIT) {
@@ -158,10 +178,12 @@ final class CharterCopy {
       writeFailure = null;
     }
     answered = later(answered, began);
-    if (!found.isChallenged()) {
+    if (!said.isChallenged()) {
       permitted = later(permitted, began);
     }
-    learn(found, found.version() == writtenVersion);
+    if (isNews(found)) {
+      adopt(found, said, found.version() == writtenVersion);
+    }
   }
 
   private void fail(Throwable failure, boolean writing) {

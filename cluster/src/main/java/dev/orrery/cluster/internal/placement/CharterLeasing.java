@@ -56,7 +56,7 @@ final class CharterLeasing implements Leasing, CharterCopy.Listener, Steward.Out
   private long decideFrom;
   private boolean inTouch;
   private boolean wasInTouch;
-  private boolean failing;
+  private Optional<String> lastFailure = Optional.empty();
   private boolean leaving;
 
   CharterLeasing(
@@ -113,7 +113,7 @@ final class CharterLeasing implements Leasing, CharterCopy.Listener, Steward.Out
         claims.take(from, verdict);
         bringUpToDate(from, verdict.version());
       }
-      case Notice(Charter charter) -> {
+      case Notice(Arbiter.Entry charter) -> {
         copy.learn(charter);
         peers.signal(from, new Receipt(copy.charter().epoch(), voter.outstandingNanos(now)));
       }
@@ -149,7 +149,7 @@ final class CharterLeasing implements Leasing, CharterCopy.Listener, Steward.Out
   }
 
   private Optional<Notice> notice() {
-    return copy.isSound() ? Optional.of(new Notice(copy.charter())) : Optional.empty();
+    return copy.toPassOn().map(Notice::new);
   }
 
   @Override
@@ -167,18 +167,21 @@ final class CharterLeasing implements Leasing, CharterCopy.Listener, Steward.Out
     if (own) {
       tellCharter(fellows());
     }
-    answered();
+    reviewAt = now;
+    listener.changed();
   }
 
   @Override
   public void answered() {
     Optional<String> failure = copy.failure();
-    if (!failing) {
-      failure.ifPresent(history::arbiterFails);
+    if (!failure.equals(lastFailure) || inTouch != copy.isInTouch()) {
+      if (lastFailure.isEmpty()) {
+        failure.ifPresent(history::arbiterFails);
+      }
+      lastFailure = failure;
+      reviewAt = clocks.nanoTime();
+      listener.changed();
     }
-    failing = failure.isPresent();
-    reviewAt = clocks.nanoTime();
-    listener.changed();
   }
 
   @Override
@@ -303,7 +306,7 @@ final class CharterLeasing implements Leasing, CharterCopy.Listener, Steward.Out
     boolean helpless =
         !inTouch
             || !quorum.hasVoters(quorum.maskOf(offers::isAwake))
-            || (copy.failure().isPresent() && staying().isEmpty());
+            || (copy.cannotWrite() && staying().isEmpty());
     return steward.isSeated() ? helpless : !copy.isWriting();
   }
 

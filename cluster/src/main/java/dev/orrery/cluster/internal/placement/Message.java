@@ -1,6 +1,6 @@
 package dev.orrery.cluster.internal.placement;
 
-import dev.orrery.cluster.internal.arbiter.Charter;
+import dev.orrery.cluster.internal.arbiter.Arbiter;
 import java.util.List;
 
 /** What the placements of two nodes tell each other. {@link Wire} gives the bytes. */
@@ -97,7 +97,7 @@ sealed interface Message {
       implements Message {}
 
   /** A charter that the arbiter has held. It asks for a {@link Receipt}. */
-  record Notice(Charter charter) implements Message {}
+  record Notice(Arbiter.Entry charter) implements Message {}
 
   /**
    * The sender is in that epoch.

@@ -146,7 +146,9 @@ final class Offers {
 
   /** Says so if a peer's settings forbid this node to host anything. */
   Optional<String> disagreement() {
-    return dissenters.values().stream().findFirst().map(this::describe);
+    return dissenters.isEmpty()
+        ? Optional.empty()
+        : Optional.of(describe(dissenters.values().iterator().next()));
   }
 
   void offer(Layout layout) {

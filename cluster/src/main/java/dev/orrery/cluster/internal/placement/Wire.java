@@ -2,7 +2,6 @@ package dev.orrery.cluster.internal.placement;
 
 import dev.orrery.Hosting;
 import dev.orrery.cluster.internal.arbiter.Arbiter;
-import dev.orrery.cluster.internal.arbiter.Charter;
 import dev.orrery.cluster.internal.placement.Message.Ask;
 import dev.orrery.cluster.internal.placement.Message.Bid;
 import dev.orrery.cluster.internal.placement.Message.Flush;
@@ -79,8 +78,8 @@ final class Wire {
         out.putByte(VERDICT).putLong(round).putLong(version).putLong(account);
         putList(out, refusals, refusal -> out.putInt(refusal.bid()).putLong(refusal.outbidBy()));
       }
-      case Notice(Charter charter) ->
-          out.putByte(NOTICE).putLong(charter.version()).putText(charter.toEntry().text());
+      case Notice(Arbiter.Entry charter) ->
+          out.putByte(NOTICE).putLong(charter.version()).putText(charter.text());
       case Receipt(long epoch, long outstandingNanos) ->
           out.putByte(RECEIPT).putLong(epoch).putLong(outstandingNanos);
     }
@@ -115,7 +114,7 @@ final class Wire {
               in.getLong(),
               in.getLong(),
               list(in, () -> new Refusal(in.getInt(), in.getLong())));
-      case NOTICE -> new Notice(Charter.from(new Arbiter.Entry(in.getLong(), Bytes.text(in))));
+      case NOTICE -> new Notice(new Arbiter.Entry(in.getLong(), Bytes.text(in)));
       case RECEIPT -> new Receipt(in.getLong(), in.getLong());
       default -> throw new IllegalArgumentException("Unknown kind of placement message: " + kind);
     };

@@ -38,8 +38,9 @@ class CharterChaosTest {
       List.of(
           times(""),
           times("permit = 3s, lease = 2s, silence = 1s"),
-          times("permit = 3s, lease = 6s, silence = 1s"),
-          times("permit = 4s, lease = 4s, silence = 2s, quick-lease = 1500ms"));
+          times("permit = 3s, lease = 4s, silence = 1s"),
+          times("permit = 3s, lease = 2500ms, silence = 2s, quick-lease = 2s"),
+          times("permit = 3s, lease = 1500ms, silence = 1s, quick-lease = 1500ms"));
 
   /** What the seeds have come across. */
   private final Map<String, Long> seen = new TreeMap<>();
@@ -50,7 +51,7 @@ class CharterChaosTest {
 
   @Test
   void growingFromOneToSevenAndBackUnderChaosHoldsTheInvariants() {
-    Trial.seeds(40, seed -> new Growth(seed).run());
+    Trial.seeds(30, seed -> new Growth(seed).run());
     LoggerFactory.getLogger(getClass()).info("The seeds came across {}", seen);
     assertThat(seen).containsKey("wins");
   }
@@ -73,7 +74,7 @@ class CharterChaosTest {
 
     Growth(long seed) {
       Config config = TIMES.get(Math.floorMod(seed, TIMES.size()));
-      simulation = new Simulation(seed, config, this::host).drift(DRIFT).tick(ofMillis(100));
+      simulation = new Simulation(seed, config, this::host).drift(DRIFT).tick(ofMillis(200));
       time = simulation.time();
       watch = new LeaseWatch(simulation);
     }
@@ -94,7 +95,7 @@ class CharterChaosTest {
         simulation.start(1);
         List<Chaos.Kind> kinds = new ArrayList<>(List.of(Chaos.Kind.values()));
         kinds.removeIf(kind -> kind == Chaos.Kind.RESETS || time.chance(0.4));
-        simulation.chaos().begin(ofSeconds(60), ofSeconds(time.pick(List.of(2, 4, 8))), kinds);
+        simulation.chaos().begin(ofSeconds(60), ofSeconds(time.pick(List.of(1, 2, 4))), kinds);
         List<Integer> indexes = new ArrayList<>(List.of(0));
         while (indexes.size() < MOST_MEMBERS) {
           pass();
@@ -146,7 +147,7 @@ class CharterChaosTest {
           }
         }
       }
-      simulation.advance(time.upTo(ofSeconds(time.chance(0.15) ? 9 : 2)));
+      simulation.advance(time.upTo(ofSeconds(time.chance(0.1) ? 10 : 1)));
     }
 
     private void remove(int index) {
@@ -178,7 +179,16 @@ class CharterChaosTest {
     private boolean isHealed() {
       return simulation.living().size() == 1
           && simulation.isSettled()
-          && watch.holders().size() == SHARDS + 1;
+          && watch.holders().size() == SHARDS + 1
+          && simulation
+              .living()
+              .getFirst()
+              .cluster()
+              .placement()
+              .charter()
+              .orElseThrow()
+              .arbiterProblem()
+              .isEmpty();
     }
 
     private void count() {

@@ -1,5 +1,6 @@
 package dev.orrery.cluster.internal.placement;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -18,6 +19,7 @@ import dev.orrery.cluster.internal.simulation.Simulation;
 import dev.orrery.cluster.internal.simulation.Trial;
 import dev.orrery.internal.entity.Hosted;
 import dev.orrery.internal.service.Lease;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -219,6 +221,27 @@ class CharterScriptsTest {
           var unused = simulation.member(0).leave();
           awaitHolder(2, ofSeconds(20));
           assertThat(watch.charters).noneMatch(Charter::isChallenged);
+        });
+  }
+
+  @Test
+  void aVoterRenewsNothingInAnEpochThatItHasLeft() {
+    script(
+        2,
+        () -> {
+          host(TakeOver.AFTER_STOP, 1);
+          makeUnfitToVote(1);
+          simulation.wires().cut(1, 2, LONG);
+          simulation.wires().cut(2, 1, LONG);
+          add(1);
+          offer(2, TakeOver.AFTER_STOP);
+          // The holder hears of no later charter.
+          String later = "\"epoch\":2";
+          simulation.wires().sabotage(frame -> isFor(1, frame) && contains(frame, later));
+          var unused = simulation.member(0).leave();
+          simulation.advance(ofSeconds(9));
+          assertThat(watch.terms.getFirst().isValid()).isFalse();
+          awaitHolder(2, ofSeconds(10));
         });
   }
 
@@ -495,6 +518,16 @@ class CharterScriptsTest {
             simulation.member(member).crash();
           }
         });
+  }
+
+  /** A frame begins with its version, and the incarnations of its sender and its receiver. */
+  private boolean isFor(int index, byte[] frame) {
+    return ByteBuffer.wrap(frame).getLong(1 + Long.BYTES)
+        == simulation.member(index).id().incarnation();
+  }
+
+  private static boolean contains(byte[] frame, String text) {
+    return new String(frame, ISO_8859_1).contains(text);
   }
 
   private int holder() {

@@ -41,7 +41,7 @@ class WireTest {
         new News(true, false, true, List.of(carts), bids),
         new Renewal(7, 2, 5, 1, true, 1800, 8800, bids),
         new Verdict(7, 5, 1, List.of(new Refusal(2, 1L << 33))),
-        new Notice(Charter.NONE.withContact(new Endpoint("db", 1))),
+        new Notice(Charter.NONE.withContact(new Endpoint("db", 1)).toEntry()),
         new Receipt(2, 8800));
   }
 
