@@ -19,7 +19,7 @@ class LeftoversTest {
   @AutoClose private final LocalNode node = LocalNode.start(settings(""), null);
 
   private int timers() {
-    return node.parts().post.timers().pending();
+    return node.timers().pending();
   }
 
   @Test
@@ -36,7 +36,7 @@ class LeftoversTest {
 
     assertThat(calls.stream().map(Outcomes::resultOf).toList()).isEqualTo(upTo(100_000));
     assertThat(timers()).isZero();
-    assertThat(node.parts().post.callCounts().pending()).isZero();
+    assertThat(node.callCounts().pending()).isZero();
   }
 
   @Test
@@ -59,6 +59,6 @@ class LeftoversTest {
     resultOf(node.stop(service));
 
     assertThat(timers()).isZero();
-    assertThat(node.parts().registry.residents(0)).isEmpty();
+    assertThat(node.registry().residents(0)).isEmpty();
   }
 }

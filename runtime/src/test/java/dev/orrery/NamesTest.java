@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.orrery.internal.limit.Budget;
-import dev.orrery.internal.message.Target;
+import dev.orrery.internal.node.LocalNode;
 import dev.orrery.testkit.Probe;
 import java.util.concurrent.CompletionStage;
 import java.util.function.IntFunction;
@@ -80,7 +80,7 @@ class NamesTest extends OnTestNode {
   void allNamesTogetherKeepToTheNodesBudgetAndGiveItBack() {
     byte[] mebibyte = new byte[1 << 20];
     IntFunction<Handle<byte[]>> absent = i -> node.lookup(Key.of("absent" + i, byte[].class));
-    Budget.Account account = Target.of(absent.apply(0)).post().budget().of(Budget.Use.NAMES);
+    Budget.Account account = LocalNode.behind(node).budget().of(Budget.Use.NAMES);
     long room = account.room();
 
     for (int i = 0; i < room / mebibyte.length + 3; i++) {

@@ -9,6 +9,9 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.UnsynchronizedAppenderBase;
 import dev.orrery.internal.node.LocalNode;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -20,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.slf4j.LoggerFactory;
 
 /** A node under more work than it can do. These tests count; the benchmarks time. */
 class OverloadTest extends OnTestNode {
@@ -123,6 +127,35 @@ class OverloadTest extends OnTestNode {
       assertThat(heard * 100_000L).isBetween(budget / 2, budget);
       assertThat(log.with("missed " + (letters - heard) + ";")).hasSize(1);
     }
+  }
+
+  @Test
+  void aLogThatIsStuckHoldsUpNoServiceThatCausesDeadLetters() {
+    Logger logger = (Logger) LoggerFactory.getLogger("dev.orrery.DeadLetter");
+    Topic<Integer> nobody = node.topic(Key.of("nobody", Integer.class));
+    Stall stall = new Stall();
+    UnsynchronizedAppenderBase<ILoggingEvent> stuck =
+        new UnsynchronizedAppenderBase<>() {
+          @Override
+          protected void append(ILoggingEvent event) {
+            stall.hold();
+          }
+        };
+    stuck.start();
+    logger.addAppender(stuck);
+    try (stall) {
+      spawn()
+          .tell(
+              context -> {
+                upTo(1000).forEach(nobody::publish);
+                see("served");
+              });
+      stall.awaitEntered();
+      assertThat(seen.next()).isEqualTo("served");
+    } finally {
+      logger.detachAppender(stuck);
+    }
+    assertThat(node.deadLetters()).hasSize(1000);
   }
 
   @Test

@@ -1,9 +1,8 @@
 package dev.orrery.cluster;
 
-import dev.orrery.Key;
 import dev.orrery.Node;
 import dev.orrery.cluster.internal.tracing.SpanTracer;
-import dev.orrery.internal.message.Target;
+import dev.orrery.internal.node.LocalNode;
 import io.opentelemetry.api.OpenTelemetry;
 
 /** Lets OpenTelemetry traces follow messages. It needs {@code opentelemetry-api}. */
@@ -17,8 +16,6 @@ public final class Tracing {
    */
   public static void enable(Node node, OpenTelemetry openTelemetry) {
     // By way of a handle, since the node may be a test's, or an application's wrapper.
-    Target.of(node.lookup(Key.of("tracing", Object.class)))
-        .post()
-        .traceWith(new SpanTracer(openTelemetry));
+    LocalNode.behind(node).instruments().traceWith(new SpanTracer(openTelemetry));
   }
 }

@@ -47,7 +47,7 @@ class RemoteCallsTest {
       cluster.advance(NOTICED);
 
       assertUnreachable(call);
-      assertThat(cluster.member(0).node().parts().remoting.entries()).isZero();
+      assertThat(cluster.member(0).node().remoting().entries()).isZero();
     }
   }
 

@@ -17,7 +17,6 @@ import dev.orrery.Reason;
 import dev.orrery.Reply;
 import dev.orrery.contract.Contract.Where;
 import dev.orrery.internal.node.LocalNode;
-import dev.orrery.internal.node.Parts;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -62,9 +61,9 @@ class AcrossNodesTest extends OnTwoNodes {
   @Test
   void aHundredThousandFinishedCallsLeaveNoTimersOrTableEntries() {
     Subject subject = startOn(there);
-    Parts parts = ((LocalNode) here).parts();
-    int entries = parts.remoting.entries();
-    int timers = parts.post.timers().pending();
+    LocalNode local = (LocalNode) here;
+    int entries = local.remoting().entries();
+    int timers = local.timers().pending();
 
     for (int batch = 0; batch < 100; batch++) {
       upTo(1000).stream()
@@ -77,8 +76,8 @@ class AcrossNodesTest extends OnTwoNodes {
     eventually()
         .untilAsserted(
             () -> {
-              assertThat(parts.remoting.entries()).isLessThanOrEqualTo(entries);
-              assertThat(parts.post.timers().pending()).isLessThanOrEqualTo(timers);
+              assertThat(local.remoting().entries()).isLessThanOrEqualTo(entries);
+              assertThat(local.timers().pending()).isLessThanOrEqualTo(timers);
             });
   }
 

@@ -66,7 +66,7 @@ public final class TestNode implements Node, Host {
     node = LocalNode.manual(config, start);
     node.onDeadLetter(deadLetters::add);
     if (encoding) {
-      Loopback.install(node.parts().remoting);
+      Loopback.install(node.remoting());
     }
   }
 
@@ -133,7 +133,7 @@ public final class TestNode implements Node, Host {
 
   /** The clock that its services see. */
   public Clock clock() {
-    return node.parts().post.clock();
+    return node.clock();
   }
 
   /**

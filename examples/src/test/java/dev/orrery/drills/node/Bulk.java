@@ -25,7 +25,7 @@ final class Bulk {
 
   /** Returns the message's checksum, or why it failed. */
   static String send(LocalNode node, int encodedBytes) throws CodecException {
-    int overhead = node.parts().remoting.codecs().of(byte[].class).encode(new byte[0]).length;
+    int overhead = node.remoting().codecs().of(byte[].class).encode(new byte[0]).length;
     byte[] bytes = new byte[encodedBytes - overhead];
     new SplittableRandom(encodedBytes).nextBytes(bytes);
     return node.lookup(KEY)

@@ -78,7 +78,7 @@ public final class DrillNode implements Commands.Handler {
 
       case "members" -> cluster.members().stream().map(Member::name).sorted().toList();
       case "by-age" -> hazelcastMembers();
-      case "table-entries" -> node.parts().remoting.entries();
+      case "table-entries" -> node.remoting().entries();
       case "resends" -> overLinks(LinkStats::resends);
       case "unacknowledged-bytes" -> overLinks(LinkStats::unacknowledgedBytes);
       case "live-heap-bytes" -> liveHeapBytes();

@@ -57,9 +57,7 @@ class FloodDrill {
               over.complete(null);
             }
             return handled.get()
-                + Stream.of(Reason.values())
-                    .mapToLong(node.parts().post.deadLetters()::count)
-                    .sum();
+                + Stream.of(Reason.values()).mapToLong(node.deadLetters()::count).sum();
           });
     }
 

@@ -8,12 +8,11 @@ import dev.orrery.Key;
 import dev.orrery.Reason;
 import dev.orrery.Registration;
 import dev.orrery.internal.address.Address;
-import dev.orrery.internal.dispatch.Runners;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.AddressedTarget;
 import dev.orrery.internal.message.Caller;
 import dev.orrery.internal.message.Letter;
-import dev.orrery.internal.message.Post;
+import dev.orrery.internal.message.Messaging;
 import dev.orrery.internal.message.Senders;
 import dev.orrery.internal.message.Watchers;
 import dev.orrery.internal.name.Names;
@@ -36,7 +35,7 @@ public final class LocalChannel<M> extends AddressedTarget<M> implements Channel
   private final int capacity;
   private final Registry.Slot slot;
   private final Names names;
-  private final Runners runners;
+  private final Channels channels;
   private final Senders senders = new Senders();
   private final Watchers watchers = new Watchers();
 
@@ -48,31 +47,19 @@ public final class LocalChannel<M> extends AddressedTarget<M> implements Channel
   private boolean closed;
   private boolean drained;
 
-  private LocalChannel(
-      Post post, Key<M> key, int capacity, Registry.Slot slot, Names names, Runners runners) {
-    super(post, new Address.Fixed(post.node(), slot.id()), key.protocol());
+  LocalChannel(
+      Messaging messaging,
+      Key<M> key,
+      int capacity,
+      Registry.Slot slot,
+      Names names,
+      Channels channels) {
+    super(messaging, new Address.Fixed(messaging.node(), slot.id()), key.protocol());
     name = key.name();
     this.capacity = capacity;
     this.slot = slot;
     this.names = names;
-    this.runners = runners;
-  }
-
-  public static <M> LocalChannel<M> open(
-      Post post, Key<M> key, int capacity, Registry registry, Names names, Runners runners) {
-    if (capacity < 1) {
-      throw new IllegalArgumentException("A channel's capacity must be 1 or more, not " + capacity);
-    }
-    Registry.Slot slot = registry.reserve();
-    LocalChannel<M> channel = new LocalChannel<>(post, key, capacity, slot, names, runners);
-    slot.put(channel);
-    try {
-      names.claim(key.name(), (Address.Fixed) channel.address());
-    } catch (IllegalStateException taken) {
-      slot.remove();
-      throw taken;
-    }
-    return channel;
+    this.channels = channels;
   }
 
   @Override
@@ -114,7 +101,7 @@ public final class LocalChannel<M> extends AddressedTarget<M> implements Channel
       if (drained) {
         return () -> {};
       }
-      reader = new Reader<>(this, runners.acquire(dispatcher), handler);
+      reader = channels.newReader(this, dispatcher, handler);
       readers.add(reader);
     }
     reader.wake();

@@ -6,6 +6,7 @@ import dev.orrery.internal.dispatch.Job;
 import dev.orrery.internal.dispatch.Runner;
 import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.dispatch.UserCode;
+import dev.orrery.internal.limit.LogLimit;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.Caller;
 import dev.orrery.internal.message.Failure;
@@ -23,16 +24,25 @@ final class Reader<M> implements Job {
   private final LocalChannel<M> channel;
   private final Runner runner;
   private final Consumer<? super M> handler;
+  private final UserCode userCode;
+  private final LogLimit logLimit;
   private int handled;
   private Class<?> inHand;
 
   /** Guarded by the channel. */
   boolean dismissed;
 
-  Reader(LocalChannel<M> channel, Runner runner, Consumer<? super M> handler) {
+  Reader(
+      LocalChannel<M> channel,
+      Runner runner,
+      Consumer<? super M> handler,
+      UserCode userCode,
+      LogLimit logLimit) {
     this.channel = channel;
     this.runner = runner;
     this.handler = handler;
+    this.userCode = userCode;
+    this.logLimit = logLimit;
     inHand = channel.protocol();
   }
 
@@ -61,7 +71,6 @@ final class Reader<M> implements Job {
 
   @SuppressWarnings("unchecked") // Handles and decoders give only an M.
   private void handle(Letter letter) {
-    UserCode userCode = channel.post().userCode();
     Object message;
     try {
       userCode.enter();
@@ -71,12 +80,12 @@ final class Reader<M> implements Job {
       return;
     }
     inHand = message.getClass();
-    Tracer.Scope scope = channel.post().enterTrace(letter, channel, message);
+    Tracer.Scope scope = channel.messaging().instruments().enterTrace(letter, channel, message);
     Throwable failure = userCode.run(() -> handler.accept((M) message));
     if (failure != null) {
       String text = "A " + label() + " failed on " + doing() + ", and goes on";
       Object kind = List.of(inHand, failure.getClass());
-      UserCode.logError(channel.post().logLimit(), kind, LOG, text, failure);
+      UserCode.logError(logLimit, kind, LOG, text, failure);
       String detail = "its reader threw " + UserCode.describe(failure);
       channel.refuse(new Envelope(message), Reason.FAILED, detail);
       Caller caller = letter.caller();

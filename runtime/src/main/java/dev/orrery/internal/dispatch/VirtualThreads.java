@@ -13,7 +13,7 @@ import java.util.concurrent.Executor;
  * their turns end. The monitor therefore sends a probe through the scheduler. If that has not run
  * by its next tick, new turns wait here until it has, which empties the scheduler.
  */
-public final class VirtualThreads implements Executor {
+final class VirtualThreads implements Executor {
   /** The application's own threads may be what keeps the probe waiting. */
   private static final int MOST_TICKS_HELD = 12;
 
@@ -25,7 +25,7 @@ public final class VirtualThreads implements Executor {
   private volatile boolean used;
   private int ticksHeld;
 
-  public VirtualThreads(Machine machine, String name) {
+  VirtualThreads(Machine machine, String name) {
     this.machine = machine;
     this.name = name;
   }

@@ -76,8 +76,6 @@ final class Worker extends Thread {
         // The job may never get another turn. The worker stays, to help the node stop.
         pool.health.fail(e);
       }
-      // An interrupt that a handler left set is not for the next service.
-      Thread.interrupted();
       activity.end();
       job = turns < STREAK && turn.slice() == slice ? turn.takeNext() : null;
     }

@@ -15,6 +15,10 @@ final class HostedType<M> implements Hosted {
   final Key<M> key;
   final @Nullable Duration passivation;
   final Population population;
+
+  /** How many messages wait for an instance whose capacity is not known yet. */
+  final int maxWaiting;
+
   private final int shards;
   private final Function<String, Spec<M>> specs;
   private final Shards opener;
@@ -28,7 +32,9 @@ final class HostedType<M> implements Hosted {
       int shards,
       Function<String, Spec<M>> specs,
       @Nullable Duration passivation,
-      Population population) {
+      Population population,
+      int maxWaiting) {
+    this.maxWaiting = maxWaiting;
     this.opener = opener;
     this.key = key;
     this.shards = shards;

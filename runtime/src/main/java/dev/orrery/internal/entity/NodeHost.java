@@ -10,9 +10,10 @@ import dev.orrery.Key;
 import dev.orrery.Node;
 import dev.orrery.Spec;
 import dev.orrery.internal.address.Listing;
-import dev.orrery.internal.message.Post;
+import dev.orrery.internal.message.Messaging;
 import dev.orrery.internal.name.Listings;
 import dev.orrery.internal.name.Names;
+import dev.orrery.internal.name.Routing;
 import dev.orrery.internal.registry.Registry;
 import dev.orrery.internal.service.Cell;
 import java.time.Duration;
@@ -22,7 +23,7 @@ import java.util.function.Function;
 
 /** Checks what the application offers to host, and passes it to the placer. */
 public final class NodeHost implements Host {
-  private final Post post;
+  private final Routing routing;
   private final Names names;
   private final Starter starter;
   private final Shards shards;
@@ -30,12 +31,20 @@ public final class NodeHost implements Host {
   private volatile Placer placer = Placer.ALONE;
   private final Set<String> offered = new HashSet<>();
 
-  public NodeHost(Post post, Registry registry, Listings listings, Names names, Starter starter) {
-    this.post = post;
+  public NodeHost(
+      Messaging messaging,
+      Routing routing,
+      Registry registry,
+      Listings listings,
+      Names names,
+      Starter starter) {
+    this.routing = routing;
     this.names = names;
     this.starter = starter;
-    shards = new Shards(post, registry, listings, names, starter);
-    table = new ShardTable(post, listings, () -> placer.problems());
+    shards =
+        new Shards(
+            messaging, routing.timers(), routing.callbacks(), registry, listings, names, starter);
+    table = new ShardTable(messaging, routing, listings, () -> placer.problems());
     names.explainWith(() -> placer.problems());
     listings.keep(Listing.Kind.SHARD, table);
   }
@@ -78,7 +87,13 @@ public final class NodeHost implements Host {
     }
     offer(
         new HostedType<>(
-            shards, key, Hosted.SINGLETON, id -> spec, null, new Population.Unlimited(null)),
+            shards,
+            key,
+            Hosted.SINGLETON,
+            id -> spec,
+            null,
+            new Population.Unlimited(null),
+            routing.buffer()),
         hosting);
     return names.lookup(key.name(), key.protocol());
   }
@@ -89,21 +104,22 @@ public final class NodeHost implements Host {
     Duration passivation = hosting.passivation().orElse(null);
     Population population =
         hosting.maxActive().isPresent()
-            ? new MaxActive(
-                hosting.maxActive().getAsInt(), post.settings().nameBuffer(), post.timers())
+            ? new MaxActive(hosting.maxActive().getAsInt(), routing.buffer(), routing.timers())
             : new Population.Unlimited(passivation == null ? type.name() : null);
     offer(
-        new HostedType<>(shards, type, hosting.shards(), specs, passivation, population), hosting);
+        new HostedType<>(
+            shards, type, hosting.shards(), specs, passivation, population, routing.buffer()),
+        hosting);
     return table.entities(type.name(), type.protocol());
   }
 
   private synchronized void offer(HostedType<?> type, Hosting hosting) {
     requireNonNull(hosting, "hosting");
     if (starter.isClosing()) {
-      throw new IllegalStateException("Node " + post.node() + " is closed");
+      throw new IllegalStateException("Node " + routing.node() + " is closed");
     }
     if (offered.contains(type.toString())) {
-      throw new IllegalStateException("Node %s already hosts %s".formatted(post.node(), type));
+      throw new IllegalStateException("Node %s already hosts %s".formatted(routing.node(), type));
     }
     placer.offer(type, hosting);
     offered.add(type.toString());

@@ -6,6 +6,7 @@ import dev.orrery.Reason;
 import dev.orrery.Registration;
 import dev.orrery.internal.address.Address;
 import dev.orrery.internal.address.Listing;
+import dev.orrery.internal.dispatch.Callbacks;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.AddressedTarget;
 import dev.orrery.internal.message.Failure;
@@ -13,13 +14,14 @@ import dev.orrery.internal.message.Gone;
 import dev.orrery.internal.message.KeyedWatcher;
 import dev.orrery.internal.message.LateRegistration;
 import dev.orrery.internal.message.Letter;
-import dev.orrery.internal.message.Post;
+import dev.orrery.internal.message.Messaging;
 import dev.orrery.internal.message.Watchers;
 import dev.orrery.internal.registry.Registry;
 import dev.orrery.internal.service.Cell;
 import dev.orrery.internal.service.Lease;
 import dev.orrery.internal.service.LeaseGuard;
 import dev.orrery.internal.timer.Timer;
+import dev.orrery.internal.timer.Timers;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -54,6 +56,8 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
   final HostedType<M> type;
   final Starter starter;
   final LeaseGuard lease;
+  final Timers timers;
+  private final Callbacks callbacks;
   private final Shards shards;
   private final Registry.Slot slot;
   private final Listing listing;
@@ -67,7 +71,9 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
   private final AtomicReference<State> state = new AtomicReference<>(State.OPEN);
 
   Shard(
-      Post post,
+      Messaging messaging,
+      Timers timers,
+      Callbacks callbacks,
       Shards shards,
       Starter starter,
       HostedType<M> type,
@@ -75,7 +81,9 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
       Registry.Slot slot,
       Lease lease,
       Runnable stopped) {
-    super(post, new Address.Fixed(post.node(), slot.id()), type.key.protocol());
+    super(messaging, new Address.Fixed(messaging.node(), slot.id()), type.key.protocol());
+    this.timers = timers;
+    this.callbacks = callbacks;
     this.shards = shards;
     this.starter = starter;
     this.type = type;
@@ -187,13 +195,9 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
     return slot.id();
   }
 
-  int maxWaiting() {
-    return post().settings().nameBuffer();
-  }
-
   void refuseAsGone(String id, Envelope envelope) {
     String why = starter.isClosing() ? "has closed" : "no longer holds the lease";
-    refuseFor(id, envelope, Reason.STOPPED, "node " + post().node() + " " + why);
+    refuseFor(id, envelope, Reason.STOPPED, "node " + messaging().node() + " " + why);
   }
 
   void refuseFor(String id, Envelope envelope, Reason reason, String detail) {
@@ -204,7 +208,7 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
   void refuseFor(String id, Envelope envelope, Failure why) {
     Address entity =
         type.isSingleton() ? new Address.Name(type.name()) : new Address.Entity(type.name(), id);
-    new Gone<>(post(), entity, protocol()).refuse(envelope, why);
+    new Gone<>(messaging(), entity, protocol()).refuse(envelope, why);
   }
 
   void refuseWaiting() {
@@ -216,7 +220,7 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
   public void resume() {
     if (lease.hasWaiters()) {
       // There may be many thousands, and this is the link's thread.
-      post().callback(lease::wakeAll);
+      callbacks.run(lease::wakeAll);
     }
   }
 
@@ -239,7 +243,7 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
         GRACE_NANOS,
         () -> {
           if (state.compareAndSet(State.DRAINING, State.DRAINING_PAST_GRACE)) {
-            post().callback(() -> tenants.values().forEach(Tenant::followShard));
+            callbacks.run(() -> tenants.values().forEach(Tenant::followShard));
           }
         });
   }
@@ -267,14 +271,13 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
   private void close(State next) {
     withdraw();
     boolean wasOpen = state.getAndSet(next) == State.OPEN;
-    post()
-        .callback(
-            () -> {
-              refuseWaiting();
-              if (wasOpen) {
-                release();
-              }
-            });
+    callbacks.run(
+        () -> {
+          refuseWaiting();
+          if (wasOpen) {
+            release();
+          }
+        });
   }
 
   private void release() {
@@ -293,7 +296,7 @@ final class Shard<M> extends AddressedTarget<M> implements Running {
             action.run();
           }
         };
-    post().timers().start(timer, post().timers().now() + nanos, slot.id());
+    timers.start(timer, timers.now() + nanos, slot.id());
   }
 
   @Override

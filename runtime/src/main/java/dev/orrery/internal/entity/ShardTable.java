@@ -10,9 +10,10 @@ import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.AddressedTarget;
 import dev.orrery.internal.message.KeyedWatcher;
 import dev.orrery.internal.message.Letter;
-import dev.orrery.internal.message.Post;
+import dev.orrery.internal.message.Messaging;
 import dev.orrery.internal.message.Target;
 import dev.orrery.internal.name.Listings;
+import dev.orrery.internal.name.Routing;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,13 +26,16 @@ public final class ShardTable implements Listings.Table {
   private static final int MAX_ID_LENGTH = 1024;
 
   private final Map<String, TypeRoutes> types = new ConcurrentHashMap<>();
-  private final Post post;
+  private final Messaging messaging;
+  private final Routing routing;
   private final Listings listings;
   private final Supplier<List<String>> problems;
 
   /** The problems are those of {@link Placer#problems}, for the error of a call that times out. */
-  public ShardTable(Post post, Listings listings, Supplier<List<String>> problems) {
-    this.post = post;
+  public ShardTable(
+      Messaging messaging, Routing routing, Listings listings, Supplier<List<String>> problems) {
+    this.messaging = messaging;
+    this.routing = routing;
     this.listings = listings;
     this.problems = problems;
   }
@@ -75,7 +79,9 @@ public final class ShardTable implements Listings.Table {
             type,
             first ->
                 new TypeRoutes(
-                    post, listings, (id, protocol) -> Target.of(entities(type, protocol).get(id))));
+                    routing,
+                    listings,
+                    (id, protocol) -> Target.of(entities(type, protocol).get(id))));
   }
 
   final class EntityHandle<M> extends AddressedTarget<M> {
@@ -83,7 +89,7 @@ public final class ShardTable implements Listings.Table {
     private final String id;
 
     EntityHandle(TypeRoutes routes, Address.Entity address, Class<M> protocol) {
-      super(post, address, protocol);
+      super(messaging, address, protocol);
       this.routes = routes;
       this.id = address.id();
     }
@@ -110,7 +116,7 @@ public final class ShardTable implements Listings.Table {
       List<String> known = problems.get();
       return "; node %s knows no holder of its shard%s"
           .formatted(
-              post.node(),
+              messaging.node(),
               known.isEmpty()
                   ? " (a node hosts a type by calling Host.entities)"
                   : ": " + String.join("; ", known));

@@ -2,27 +2,40 @@ package dev.orrery.internal.entity;
 
 import dev.orrery.internal.address.Address;
 import dev.orrery.internal.address.Listing;
-import dev.orrery.internal.message.Post;
+import dev.orrery.internal.dispatch.Callbacks;
+import dev.orrery.internal.message.Messaging;
 import dev.orrery.internal.message.Target;
 import dev.orrery.internal.name.Listings;
 import dev.orrery.internal.name.Names;
 import dev.orrery.internal.registry.Registry;
 import dev.orrery.internal.service.Lease;
+import dev.orrery.internal.timer.Timers;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
 /** The shards and singletons that run on this node, and their listings. For any thread. */
 public final class Shards {
-  private final Post post;
+  private final Messaging messaging;
+  private final Timers timers;
+  private final Callbacks callbacks;
   private final Registry registry;
   private final Listings listings;
   private final Names names;
   private final Starter starter;
   private final Set<Shard<?>> open = new LinkedHashSet<>();
 
-  public Shards(Post post, Registry registry, Listings listings, Names names, Starter starter) {
-    this.post = post;
+  public Shards(
+      Messaging messaging,
+      Timers timers,
+      Callbacks callbacks,
+      Registry registry,
+      Listings listings,
+      Names names,
+      Starter starter) {
+    this.messaging = messaging;
+    this.timers = timers;
+    this.callbacks = callbacks;
     this.registry = registry;
     this.listings = listings;
     this.names = names;
@@ -31,7 +44,8 @@ public final class Shards {
 
   <M> Shard<M> open(HostedType<M> type, int index, Lease lease, Runnable stopped) {
     Registry.Slot slot = registry.reserve();
-    Shard<M> shard = new Shard<>(post, this, starter, type, index, slot, lease, stopped);
+    Shard<M> shard =
+        new Shard<>(messaging, timers, callbacks, this, starter, type, index, slot, lease, stopped);
     slot.put(shard);
     synchronized (this) {
       open.add(shard);
@@ -63,7 +77,7 @@ public final class Shards {
     } catch (IllegalStateException taken) {
       Tenant.LOG.error(
           "On node {}, the singleton '{}' gets no messages: {}",
-          post.node(),
+          messaging.node(),
           listing.name(),
           taken.getMessage());
       listings.announce(listing);

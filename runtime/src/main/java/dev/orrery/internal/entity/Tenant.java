@@ -108,7 +108,7 @@ final class Tenant<M> extends Timer implements Keeper, Job {
     if (occupant != null) {
       idle = false;
       if (shard.type.passivation != null) {
-        lastMessage = timers().now();
+        lastMessage = shard.timers.now();
       }
       occupant.deliver(envelope);
     } else if (isFull() && Letter.sender(envelope) == null) {
@@ -122,7 +122,8 @@ final class Tenant<M> extends Timer implements Keeper, Job {
 
   /** Until its own spec is known, an entity of a type that has capacities gets a generous one. */
   private boolean isFull() {
-    int limit = capacity != 0 ? capacity : Math.max(shard.type.lastCapacity(), shard.maxWaiting());
+    int limit =
+        capacity != 0 ? capacity : Math.max(shard.type.lastCapacity(), shard.type.maxWaiting);
     return leftOver + waiting().messages.size() >= limit;
   }
 
@@ -197,7 +198,7 @@ final class Tenant<M> extends Timer implements Keeper, Job {
       shard.lease.whenChanged(this::admitted);
       return;
     } else {
-      Throwable failure = shard.post().userCode().run(this::spawn);
+      Throwable failure = shard.starter.spawn(this, shard.type);
       if (failure != null) {
         failedToSpawn(failure);
       }
@@ -207,19 +208,18 @@ final class Tenant<M> extends Timer implements Keeper, Job {
 
   private void failedToSpawn(Throwable failure) {
     String text = name() + " could not be started";
-    String onNode = text + " on node " + shard.post().node();
-    UserCode.logError(shard.post().logLimit(), shard.type, LOG, onNode, failure);
     Failure why =
         new Failure(Reason.FAILED, false, text + ": " + UserCode.describe(failure), failure);
     giveUp(envelope -> shard.refuseFor(id, envelope, why));
   }
 
-  private void spawn() {
+  /** It runs user code. */
+  Spec<M> makeSpec() {
     Spec<M> spec = shard.type.specOf(id);
     synchronized (this) {
       capacity = spec.capacity().orElse(Mailbox.UNBOUNDED);
     }
-    shard.starter.spawn(spec, this);
+    return spec;
   }
 
   /** Gives the instance all that waits, which thereby comes before whatever it sends itself. */
@@ -237,7 +237,7 @@ final class Tenant<M> extends Timer implements Keeper, Job {
     }
     all.messages.forEach(spawned::deliver);
     if (shard.type.passivation != null) {
-      lastMessage = timers().now();
+      lastMessage = shard.timers.now();
       askAt(lastMessage + Timers.nanos(shard.type.passivation));
     }
     if (evicted) {
@@ -254,7 +254,7 @@ final class Tenant<M> extends Timer implements Keeper, Job {
     }
     Duration passivation = shard.type.passivation;
     if (passivation != null) {
-      long now = timers().now();
+      long now = shard.timers.now();
       long due = lastMessage + Timers.nanos(passivation);
       idle |= due <= now;
       askAt(due <= now ? now + Timers.nanos(passivation) : due);
@@ -265,8 +265,8 @@ final class Tenant<M> extends Timer implements Keeper, Job {
   }
 
   private void askAt(long time) {
-    timers().cancel(this);
-    timers().start(this, time, shard.number());
+    shard.timers.cancel(this);
+    shard.timers.start(this, time, shard.number());
   }
 
   private boolean shouldGo() {
@@ -285,7 +285,7 @@ final class Tenant<M> extends Timer implements Keeper, Job {
   @Override
   public synchronized boolean passivates(boolean childrenWork) {
     if (shouldGo() && childrenWork) {
-      askAt(timers().now() + RECHECK_NANOS);
+      askAt(shard.timers.now() + RECHECK_NANOS);
     }
     passesOn = shouldGo() && !childrenWork;
     return passesOn;
@@ -300,7 +300,7 @@ final class Tenant<M> extends Timer implements Keeper, Job {
     lastNumber = occupant.given();
     cell = null;
     state = State.VACATING;
-    timers().cancel(this);
+    shard.timers.cancel(this);
   }
 
   /** What comes later is for the instance's own handle, as from its children, and starts none. */
@@ -357,10 +357,6 @@ final class Tenant<M> extends Timer implements Keeper, Job {
       waiting = new Waiting();
     }
     return waiting;
-  }
-
-  private Timers timers() {
-    return shard.post().timers();
   }
 
   @Override

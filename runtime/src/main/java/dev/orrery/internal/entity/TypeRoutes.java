@@ -10,10 +10,10 @@ import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.Destination;
 import dev.orrery.internal.message.KeyedWatcher;
 import dev.orrery.internal.message.Letter;
-import dev.orrery.internal.message.Post;
 import dev.orrery.internal.message.Target;
 import dev.orrery.internal.name.Listings;
 import dev.orrery.internal.name.RouteTable;
+import dev.orrery.internal.name.Routing;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class TypeRoutes {
   private final class Sharding implements Destination {
     final int shards;
-    final RouteTable<Integer> routes = new RouteTable<>(post);
+    final RouteTable<Integer> routes = new RouteTable<>(routing);
     volatile @Nullable Sharding next;
 
     Sharding(int shards) {
@@ -57,7 +57,7 @@ final class TypeRoutes {
     }
   }
 
-  private final Post post;
+  private final Routing routing;
   private final Listings listings;
   private final BiFunction<String, Class<?>, Target<?>> handles;
   private volatile Sharding entrance;
@@ -66,8 +66,8 @@ final class TypeRoutes {
   private final Map<Integer, Map<Integer, List<Listing>>> listed = new LinkedHashMap<>();
   private volatile Sharding current;
 
-  TypeRoutes(Post post, Listings listings, BiFunction<String, Class<?>, Target<?>> handles) {
-    this.post = post;
+  TypeRoutes(Routing routing, Listings listings, BiFunction<String, Class<?>, Target<?>> handles) {
+    this.routing = routing;
     this.listings = listings;
     this.handles = handles;
     current = new Sharding(1);

@@ -12,28 +12,29 @@ import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.AddressedTarget;
 import dev.orrery.internal.message.Handles;
 import dev.orrery.internal.message.Letter;
-import dev.orrery.internal.message.Post;
+import dev.orrery.internal.message.Messaging;
 import dev.orrery.internal.message.Target;
 import dev.orrery.internal.name.Listings;
 import dev.orrery.internal.name.RouteTable;
+import dev.orrery.internal.name.Routing;
 import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** Each member of a group is one listing, owned by the node on which it joined. */
 public final class Groups implements Listings.Table, Roster.Changes {
-  private final Post post;
+  private final Messaging messaging;
   private final Listings listings;
   private final Handles handles;
   private final RouteTable<String> routes;
   private final Roster joinedHere = new Roster();
   private final ConcurrentHashMap<String, Members> groups = new ConcurrentHashMap<>();
 
-  public Groups(Post post, Listings listings, Handles handles) {
-    this.post = post;
+  public Groups(Messaging messaging, Routing routing, Listings listings, Handles handles) {
+    this.messaging = messaging;
     this.listings = listings;
     this.handles = handles;
-    routes = new RouteTable<>(post);
+    routes = new RouteTable<>(routing);
   }
 
   public <M> Group<M> group(String name, Class<M> protocol) {
@@ -96,7 +97,7 @@ public final class Groups implements Listings.Table, Roster.Changes {
     final String name;
 
     GroupHandle(String name, Address address, Class<M> protocol) {
-      super(post, address, protocol);
+      super(messaging, address, protocol);
       this.name = name;
     }
 
@@ -107,7 +108,7 @@ public final class Groups implements Listings.Table, Roster.Changes {
 
     @Override
     public String timeoutHint() {
-      return holders(name).isEmpty() ? "; node " + post.node() + " knows no member" : "";
+      return holders(name).isEmpty() ? "; node " + messaging.node() + " knows no member" : "";
     }
   }
 
@@ -153,7 +154,10 @@ public final class Groups implements Listings.Table, Roster.Changes {
         refuse(new Envelope(message), Reason.NO_HOLDER, "it has no member");
       }
       all.forEach(
-          member -> post.forward(message, member.address(), protocol(), member.destination()));
+          member ->
+              messaging
+                  .instruments()
+                  .forward(message, member.address(), protocol(), member.destination()));
     }
 
     @Override

@@ -11,8 +11,10 @@ import dev.orrery.Supervision;
 import dev.orrery.Topic;
 import dev.orrery.internal.address.Address;
 import dev.orrery.internal.address.Listing;
+import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.mailbox.Envelope;
-import dev.orrery.internal.message.Post;
+import dev.orrery.internal.message.DeadLetters;
+import dev.orrery.internal.message.Instruments;
 import dev.orrery.internal.message.Target;
 import dev.orrery.internal.name.Listings;
 import dev.orrery.internal.service.Cell;
@@ -26,7 +28,9 @@ import java.util.concurrent.ConcurrentHashMap;
  * subscribers directly, and sends one copy to each other node's relay, which decodes it once.
  */
 public final class Topics implements Listings.Table {
-  private final Post post;
+  private final NodeId node;
+  private final Instruments instruments;
+  private final DeadLetters deadLetters;
   private final Listings listings;
   private final Spawner spawner;
   private final Roster subscribers = new Roster();
@@ -35,8 +39,15 @@ public final class Topics implements Listings.Table {
   /** Guarded by the roster. */
   private final Map<String, Cell<?>> relays = new HashMap<>();
 
-  public Topics(Post post, Listings listings, Spawner spawner) {
-    this.post = post;
+  public Topics(
+      NodeId node,
+      Instruments instruments,
+      DeadLetters deadLetters,
+      Listings listings,
+      Spawner spawner) {
+    this.node = node;
+    this.instruments = instruments;
+    this.deadLetters = deadLetters;
     this.listings = listings;
     this.spawner = spawner;
   }
@@ -47,7 +58,7 @@ public final class Topics implements Listings.Table {
 
   @Override
   public void add(Listing listing) {
-    if (!listing.holder().node().equals(post.node())) {
+    if (!listing.holder().node().equals(node)) {
       remoteRelays.compute(
           listing.name(),
           (name, known) -> {
@@ -82,7 +93,7 @@ public final class Topics implements Listings.Table {
       Holders others = remoteRelays.get(key.name());
       if (others != null) {
         for (Holders.Holder relay : others.all()) {
-          post.forward(message, this, key.protocol(), relay.destination());
+          instruments.forward(message, this, key.protocol(), relay.destination());
           heard = true;
         }
       }
@@ -129,15 +140,15 @@ public final class Topics implements Listings.Table {
     private boolean tellSubscribers(M message) {
       boolean any = false;
       for (Target<?> subscriber : subscribers.targets(key.name())) {
-        post.forward(message, this, key.protocol(), subscriber);
+        instruments.forward(message, this, key.protocol(), subscriber);
         any = true;
       }
       return any;
     }
 
     private void reportUnheard(M message) {
-      post.deadLetters()
-          .report(new Envelope(message), this, Reason.NO_HOLDER, false, "it has no subscriber");
+      deadLetters.report(
+          new Envelope(message), this, Reason.NO_HOLDER, false, "it has no subscriber");
     }
 
     @Override

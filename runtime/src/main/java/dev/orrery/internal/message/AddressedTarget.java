@@ -4,19 +4,19 @@ import dev.orrery.internal.address.Address;
 
 /** A target that keeps its address, and is equal and printed by it. */
 public abstract class AddressedTarget<M> implements Target<M> {
-  private final Post post;
+  private final Messaging messaging;
   private final Address address;
   private final Class<M> protocol;
 
-  protected AddressedTarget(Post post, Address address, Class<M> protocol) {
-    this.post = post;
+  protected AddressedTarget(Messaging messaging, Address address, Class<M> protocol) {
+    this.messaging = messaging;
     this.address = address;
     this.protocol = protocol;
   }
 
   @Override
-  public final Post post() {
-    return post;
+  public final Messaging messaging() {
+    return messaging;
   }
 
   @Override

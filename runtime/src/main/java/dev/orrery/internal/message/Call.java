@@ -113,7 +113,7 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
 
   /** How long its caller will yet wait. */
   public long nanosLeft() {
-    return timerStarted ? deadline - post().timers().now() : timeoutNanos;
+    return timerStarted ? deadline - messaging().timers.now() : timeoutNanos;
   }
 
   /** This call's table entry, made on first use and removed when the call ends. */
@@ -145,12 +145,12 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
 
   @Override
   protected void abandon() {
-    end(new Failure(Reason.STOPPED, true, "node " + target.post().node() + " has closed"));
+    end(new Failure(Reason.STOPPED, true, "node " + target.messaging().node() + " has closed"));
   }
 
   void startTimeout() {
     if (!isDone()) {
-      Timers timers = target.post().timers();
+      Timers timers = target.messaging().timers;
       deadline = timers.now() + timeoutNanos;
       timers.start(this, deadline, Thread.currentThread().threadId());
       timerStarted = true;
@@ -178,8 +178,8 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
     return outcome == ADMITTED;
   }
 
-  public Post post() {
-    return target.post();
+  public Messaging messaging() {
+    return target.messaging();
   }
 
   /** The outcome of a call that has ended. It may decode, so it is not for a link's thread. */
@@ -199,7 +199,7 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
         outcome = answer.type.decode(answer.bytes);
       } catch (CodecException e) {
         String detail = "its answer cannot be read: " + e.getMessage();
-        post().deadLetters().reportUnread("the " + this, Reason.UNDECODABLE, detail);
+        messaging().deadLetters.reportUnread("the " + this, Reason.UNDECODABLE, detail);
         outcome = new Failure(Reason.UNDECODABLE, true, detail, e);
       }
     }
@@ -211,14 +211,14 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
       return false;
     }
     if (timerStarted) {
-      post().timers().cancel(this);
+      messaging().timers.cancel(this);
     }
     Export entry = export;
     if (entry != null) {
       entry.remove();
     }
     if (wantsAnswer) {
-      CallCounts counts = post().callCounts();
+      CallCounts counts = messaging().callCounts;
       (result instanceof Failure ? counts.failed : counts.answered).increment();
       if (timing != null) {
         timing.run();
@@ -242,9 +242,12 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
     }
   }
 
+  /** Makes a dead letter of an answer that will not reach the caller. */
+  public void reportLost(Object answer, Failure why) {
+    messaging().deadLetters.report(new Envelope(answer), "the " + this, why);
+  }
+
   private void reportLate(Object answer) {
-    post()
-        .deadLetters()
-        .report(new Envelope(answer), "the " + this, Reason.LATE_REPLY, false, "it had ended");
+    reportLost(answer, new Failure(Reason.LATE_REPLY, false, "it had ended"));
   }
 }

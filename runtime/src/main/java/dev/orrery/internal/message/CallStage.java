@@ -106,7 +106,7 @@ public final class CallStage<R> extends CompletableFuture<R> {
       shortcut = null; // A full heap has this method run again.
     }
     if (!runsNoUserCode) {
-      call.post().callback(this::publish);
+      call.messaging().callbacks.run(this::publish);
     }
   }
 

@@ -5,6 +5,7 @@ import dev.orrery.Reason;
 import dev.orrery.Registration;
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.codec.CodecException;
+import dev.orrery.internal.dispatch.Callbacks;
 import dev.orrery.internal.dispatch.UserCode;
 import dev.orrery.internal.limit.Budget;
 import dev.orrery.internal.limit.LogLimit;
@@ -18,18 +19,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Counts, logs and hands to listeners each message that was not handled. For any thread. */
 public final class DeadLetters {
-  private static final Logger LOG = LoggerFactory.getLogger("dev.orrery.DeadLetter");
+  private static final Logger LOG = DeadLetterLog.LOG;
   private static final int RECENT = 100;
-  private static final long SECOND_NANOS = 1_000_000_000;
   private static final String REMOTE_TYPE = "A message from another node";
 
   /** What a dead letter holds besides its message and its detail. */
@@ -43,12 +41,11 @@ public final class DeadLetters {
   private final UserCode userCode;
   private final NodeSettings settings;
   private final Clock clock;
-  private final Timers timers;
-  private final Executor callbacks;
+  private final Callbacks callbacks;
+  private final Instruments instruments;
+  private final DeadLetterLog log;
 
   private final List<Consumer<DeadLetter>> listeners = new CopyOnWriteArrayList<>();
-
-  volatile @Nullable Tracer tracer;
 
   // Guarded by this.
   private final ArrayDeque<Undelivered> recent = new ArrayDeque<>();
@@ -61,16 +58,14 @@ public final class DeadLetters {
 
   private long missed;
   private long missedWhenLogged;
-  private long logSecond = -1;
-  private int logged;
-  private long unlogged;
 
-  DeadLetters(
+  public DeadLetters(
       NodeId node,
       NodeSettings settings,
       Clock clock,
       Timers timers,
-      Executor callbacks,
+      Callbacks callbacks,
+      Instruments instruments,
       UserCode userCode,
       Budget.Account budget,
       LogLimit logLimit) {
@@ -80,7 +75,8 @@ public final class DeadLetters {
     this.node = node;
     this.settings = settings;
     this.clock = clock;
-    this.timers = timers;
+    this.instruments = instruments;
+    log = new DeadLetterLog(node, settings.deadLettersLoggedPerSecond(), timers, callbacks);
     this.callbacks = callbacks;
   }
 
@@ -156,9 +152,9 @@ public final class DeadLetters {
     return List.copyOf(recent);
   }
 
-  /** Whether the listeners have had them all. */
+  /** Whether the listeners and the log have had them all. */
   public synchronized boolean isIdle() {
-    return !telling;
+    return !telling && log.isIdle();
   }
 
   private static Supplier<Optional<Object>> decoding(Letter letter, Object recipient) {
@@ -177,16 +173,12 @@ public final class DeadLetters {
   }
 
   private void record(Undelivered letter, @Nullable String trace, long messageBytes) {
-    if (tracer instanceof Tracer active) {
-      active.reported(trace, letter);
-    }
+    instruments.reported(trace, letter);
     long bytes = LETTER_BYTES + letter.detail().length() + messageBytes;
     boolean startTelling = false;
-    long earlier;
     synchronized (this) {
       counts.merge(letter.reason(), 1L, Long::sum);
       remember(letter);
-      earlier = takeLogLine();
       if (!listeners.isEmpty() && teller != Thread.currentThread()) {
         if (unheard.size() < settings.deadLetterBacklog() && budget.tryTake(bytes)) {
           unheard.add(new Unheard(letter, bytes));
@@ -197,12 +189,9 @@ public final class DeadLetters {
         }
       }
     }
-    if (earlier >= 0) {
-      String more = earlier == 0 ? "" : " (and " + earlier + " before it that were not logged)";
-      LOG.warn("Dead letter on {}: {}{}", node, letter, more);
-    }
+    log.add(letter);
     if (startTelling) {
-      callbacks.execute(this::tellListeners);
+      callbacks.run(this::tellListeners);
     }
   }
 
@@ -211,23 +200,6 @@ public final class DeadLetters {
       recent.removeLast();
     }
     recent.addFirst(letter.withoutMessage());
-  }
-
-  /** How many went unlogged since the last line, or -1 if this one must go unlogged too. */
-  private long takeLogLine() {
-    long second = timers.now() / SECOND_NANOS;
-    if (second != logSecond) {
-      logSecond = second;
-      logged = 0;
-    }
-    if (logged >= settings.deadLettersLoggedPerSecond()) {
-      unlogged++;
-      return -1;
-    }
-    logged++;
-    long earlier = unlogged;
-    unlogged = 0;
-    return earlier;
   }
 
   private void tellListeners() {

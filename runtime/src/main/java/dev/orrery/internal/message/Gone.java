@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The handle of a service that stopped on this node before its address came back to it. */
 public final class Gone<M> extends AddressedTarget<M> {
-  public Gone(Post post, Address address, Class<M> protocol) {
-    super(post, address, protocol);
+  public Gone(Messaging messaging, Address address, Class<M> protocol) {
+    super(messaging, address, protocol);
   }
 
   /** It was a shard if the letter has a key. */

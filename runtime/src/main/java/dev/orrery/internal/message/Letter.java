@@ -59,10 +59,6 @@ public final class Letter extends Envelope {
     return envelope instanceof Letter letter && !letter.sent ? letter.caller : null;
   }
 
-  public static boolean isPatient(Envelope envelope) {
-    return sender(envelope) != null;
-  }
-
   /** Part of an ask or call. */
   public Letter askedBy(@Nullable Caller asker, @Nullable Chain waitingCalls) {
     caller = asker;

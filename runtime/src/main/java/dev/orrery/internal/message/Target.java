@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * keep their order.
  */
 public interface Target<M> extends Handle<M>, Destination {
-  Post post();
+  Messaging messaging();
 
   Address address();
 
@@ -40,11 +40,11 @@ public interface Target<M> extends Handle<M>, Destination {
 
   /** Makes a dead letter of an envelope that was meant for this target, and fails its call. */
   default void refuse(Envelope envelope, Reason reason, String detail) {
-    post().deadLetters().report(envelope, this, reason, false, detail);
+    messaging().deadLetters.report(envelope, this, reason, false, detail);
   }
 
   default void refuse(Envelope envelope, Failure why) {
-    post().deadLetters().report(envelope, this, why);
+    messaging().deadLetters.report(envelope, this, why);
   }
 
   /** For people: its address, with its name or type if that is known. */
@@ -74,39 +74,36 @@ public interface Target<M> extends Handle<M>, Destination {
 
   @Override
   default void tell(M message) {
-    Envelope envelope = new Envelope(requireNonNull(message, "message"));
-    if (!post().isTraced(envelope, this)) {
-      deliver(envelope);
-    }
+    messaging().tell(this, message);
   }
 
   @Override
   default CompletionStage<Void> send(M message) {
-    return Calls.send(this, message, null);
+    return messaging().send(this, message, null);
   }
 
   @Override
   default CompletionStage<Void> send(M message, Duration timeout) {
-    return Calls.send(this, message, requireNonNull(timeout, "timeout"));
+    return messaging().send(this, message, requireNonNull(timeout, "timeout"));
   }
 
   @Override
   default <R> CompletionStage<R> ask(Function<Reply<R>, ? extends M> request) {
-    return ask(request, post().settings().callTimeout());
+    return ask(request, messaging().callTimeout);
   }
 
   @Override
   default <R> CompletionStage<R> ask(Function<Reply<R>, ? extends M> request, Duration timeout) {
-    return Calls.ask(this, request, requireNonNull(timeout, "timeout"));
+    return messaging().ask(this, request, requireNonNull(timeout, "timeout"));
   }
 
   @Override
   default <R> R call(Function<Reply<R>, ? extends M> request) {
-    return call(request, post().settings().callTimeout());
+    return call(request, messaging().callTimeout);
   }
 
   @Override
   default <R> R call(Function<Reply<R>, ? extends M> request, Duration timeout) {
-    return Calls.call(this, request, requireNonNull(timeout, "timeout"));
+    return messaging().call(this, request, requireNonNull(timeout, "timeout"));
   }
 }

@@ -8,7 +8,7 @@ import dev.orrery.internal.address.Listing;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.AddressedTarget;
 import dev.orrery.internal.message.Destination;
-import dev.orrery.internal.message.Post;
+import dev.orrery.internal.message.Messaging;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,15 +23,15 @@ import org.jspecify.annotations.Nullable;
 public final class Names implements Listings.Table {
   private final ConcurrentHashMap<String, List<Listing>> holders = new ConcurrentHashMap<>();
   private final ConcurrentHashMap<String, Address.Fixed> claimedHere = new ConcurrentHashMap<>();
-  private final Post post;
+  private final Messaging messaging;
   private final Listings listings;
   private final RouteTable<String> routes;
   private volatile Supplier<List<String>> problems = List::of;
 
-  public Names(Post post, Listings listings) {
-    this.post = post;
+  public Names(Messaging messaging, Routing routing, Listings listings) {
+    this.messaging = messaging;
     this.listings = listings;
-    routes = new RouteTable<>(post);
+    routes = new RouteTable<>(routing);
   }
 
   public <M> Handle<M> lookup(String name, Class<M> protocol) {
@@ -105,7 +105,7 @@ public final class Names implements Listings.Table {
     private final String name;
 
     NameHandle(String name, Class<M> protocol) {
-      super(post, new Address.Name(name), protocol);
+      super(messaging, new Address.Name(name), protocol);
       this.name = name;
     }
 
@@ -126,7 +126,7 @@ public final class Names implements Listings.Table {
       }
       List<String> known = problems.get();
       return "; node %s knows no holder of this name%s"
-          .formatted(post.node(), known.isEmpty() ? "" : ", and " + String.join("; ", known));
+          .formatted(messaging.node(), known.isEmpty() ? "" : ", and " + String.join("; ", known));
     }
   }
 }

@@ -8,7 +8,6 @@ import dev.orrery.internal.message.Forwarder;
 import dev.orrery.internal.message.KeyedWatcher;
 import dev.orrery.internal.message.LateRegistration;
 import dev.orrery.internal.message.Letter;
-import dev.orrery.internal.message.Post;
 import dev.orrery.internal.message.Target;
 import dev.orrery.internal.message.Weight;
 import dev.orrery.internal.timer.Timer;
@@ -57,7 +56,7 @@ final class Route {
     }
   }
 
-  private final Post post;
+  private final Routing routing;
   private final Runnable onRetired;
   private final StampedLock lock = new StampedLock();
 
@@ -73,8 +72,8 @@ final class Route {
   private @Nullable Timer expiry;
   private boolean retired;
 
-  Route(Post post, Runnable onRetired) {
-    this.post = post;
+  Route(Routing routing, Runnable onRetired) {
+    this.routing = routing;
     this.onRetired = onRetired;
   }
 
@@ -124,7 +123,7 @@ final class Route {
         later -> {
           if (next != null && holder == null && !queue.isEmpty()) {
             // Dispatching may encode, which is user code, and this may be a link's thread.
-            later.add(() -> post.errand(this::flush));
+            later.add(() -> routing.callbacks().deliver(this::flush));
           }
           holder = next;
         });
@@ -152,10 +151,10 @@ final class Route {
 
   /** Why the message cannot wait, or null if it can. */
   private @Nullable String overflow(Message message) {
-    if (Letter.isPatient(message.envelope)) {
+    if (Letter.sender(message.envelope) != null) {
       return null;
     }
-    if (queue.size() >= post.settings().nameBuffer()) {
+    if (queue.size() >= routing.buffer()) {
       return "too many messages wait for a holder; see orrery.node.names.buffer";
     }
     return account().used() > 0 && message.bytes > account().room()
@@ -176,7 +175,7 @@ final class Route {
   }
 
   private Budget.Account account() {
-    return post.budget().of(Budget.Use.NAMES);
+    return routing.budget();
   }
 
   private void flush() {
@@ -190,7 +189,7 @@ final class Route {
       flushing.unlock();
     }
     if (more) {
-      post.errand(this::flush);
+      routing.callbacks().deliver(this::flush);
     }
   }
 
@@ -236,7 +235,8 @@ final class Route {
    * fire at once and its watcher may come back here, so that is told on another thread.
    */
   private void start(Watch watch, Destination to) {
-    Consumer<Reason> aside = reason -> post.errand(() -> watch.watcher.accept(reason));
+    Consumer<Reason> aside =
+        reason -> routing.callbacks().deliver(() -> watch.watcher.accept(reason));
     if (!watch.registration.isClosed()) {
       watch.registration.set(
           to.watch(
@@ -312,9 +312,9 @@ final class Route {
     if (oldest != null && expiry == null) {
       Timer timer = new Expiry();
       expiry = timer;
-      later.add(() -> post.timers().start(timer, oldest.deadline(), 0));
+      later.add(() -> routing.timers().start(timer, oldest.deadline(), 0));
     } else if (oldest == null && expiry != null) {
-      post.timers().cancel(expiry);
+      routing.timers().cancel(expiry);
       expiry = null;
     }
     if (oldest == null && holder == null) {
@@ -324,7 +324,7 @@ final class Route {
   }
 
   private long deadline() {
-    return post.timers().now() + Timers.nanos(post.settings().nameWait());
+    return routing.timers().now() + Timers.nanos(routing.longestWait());
   }
 
   private final class Expiry extends Timer {
@@ -332,13 +332,15 @@ final class Route {
     protected void expire() {
       String detail =
           "nobody held it within %d ms; see orrery.node.names.wait"
-              .formatted(post.settings().nameWait().toMillis());
-      post.errand(() -> giveUp(this, post.timers().now(), Reason.NO_HOLDER, detail));
+              .formatted(routing.longestWait().toMillis());
+      routing
+          .callbacks()
+          .deliver(() -> giveUp(this, routing.timers().now(), Reason.NO_HOLDER, detail));
     }
 
     @Override
     protected void abandon() {
-      giveUp(this, Long.MAX_VALUE, Reason.STOPPED, "node " + post.node() + " has closed");
+      giveUp(this, Long.MAX_VALUE, Reason.STOPPED, "node " + routing.node() + " has closed");
     }
   }
 }

@@ -5,7 +5,6 @@ import dev.orrery.Registration;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.Destination;
 import dev.orrery.internal.message.LateRegistration;
-import dev.orrery.internal.message.Post;
 import dev.orrery.internal.message.Target;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -18,10 +17,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RouteTable<K> {
   private final ConcurrentHashMap<K, Route> routes = new ConcurrentHashMap<>();
-  private final Post post;
+  private final Routing routing;
 
-  public RouteTable(Post post) {
-    this.post = post;
+  public RouteTable(Routing routing) {
+    this.routing = routing;
   }
 
   /** Gives an envelope that was sent through that handle to the key's holder, now or later. */
@@ -62,6 +61,6 @@ public final class RouteTable<K> {
     Route route = routes.get(key);
     return route != null
         ? route
-        : routes.computeIfAbsent(key, k -> new Route(post, () -> routes.remove(k)));
+        : routes.computeIfAbsent(key, k -> new Route(routing, () -> routes.remove(k)));
   }
 }

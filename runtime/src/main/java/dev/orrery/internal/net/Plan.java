@@ -1,13 +1,11 @@
 package dev.orrery.internal.net;
 
-import dev.orrery.Key;
 import dev.orrery.Node;
 import dev.orrery.Spec;
 import dev.orrery.internal.limit.Budget;
 import dev.orrery.internal.limit.LogLimit;
 import dev.orrery.internal.limit.Shares;
-import dev.orrery.internal.message.Post;
-import dev.orrery.internal.message.Target;
+import dev.orrery.internal.node.LocalNode;
 import io.vertx.core.Context;
 import io.vertx.core.internal.VertxInternal;
 import java.util.function.Function;
@@ -20,19 +18,12 @@ public record Plan<F, M>(
     Function<? super F, ? extends M> toMessage,
     Function<Session<F>, Spec<M>> service) {
 
-  private static final Key<Object> ANY_NAME = Key.of("orrery.net", Object.class);
-
   Shares shares() {
-    return post().budget().of(Budget.Use.GATES).shares();
+    return LocalNode.behind(node).budget().of(Budget.Use.GATES).shares();
   }
 
   LogLimit logLimit() {
-    return post().logLimit();
-  }
-
-  /** Through a handle, since the node may be a test node or the application's own wrapper. */
-  private Post post() {
-    return Target.of(node.lookup(ANY_NAME)).post();
+    return LocalNode.behind(node).logLimit();
   }
 
   /** The caller's own context could be a worker's, whose handlers run off the socket's thread. */

@@ -2,15 +2,16 @@ package dev.orrery.internal.node;
 
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.dispatch.Activity;
+import dev.orrery.internal.dispatch.Callbacks;
 import dev.orrery.internal.dispatch.Machine;
 import dev.orrery.internal.dispatch.Runners;
 import dev.orrery.internal.dispatch.SimulatedMachine;
 import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.dispatch.Turns;
-import dev.orrery.internal.dispatch.VirtualThreads;
+import dev.orrery.internal.dispatch.UserCode;
 import dev.orrery.internal.dispatch.WorkerPool;
 import dev.orrery.internal.limit.Health;
-import dev.orrery.internal.message.Post;
+import dev.orrery.internal.limit.LogLimit;
 import dev.orrery.internal.monitor.Monitor;
 import dev.orrery.internal.registry.Resident;
 import dev.orrery.internal.settings.NodeSettings;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,13 @@ import org.jspecify.annotations.Nullable;
 final class Engine {
   final Machine machine;
   final Turns turns;
-  final Post post;
+  final NodeId node;
+  final NodeSettings settings;
+  final Timers timers;
+  final Clock clock;
+  final UserCode userCode = new UserCode();
+  final Callbacks callbacks;
+  final LogLimit logLimit;
   final Runners runners;
 
   /** Mailboxes that a writer found filling up, for the monitor. */
@@ -51,26 +57,20 @@ final class Engine {
       Machine machine,
       @Nullable AtomicLong manualNanos,
       Function<Timers, Clock> clock) {
+    this.node = node;
+    this.settings = settings;
     this.machine = machine;
     this.manualNanos = manualNanos;
     String prefix = prefix(node);
     boolean simulated = machine instanceof SimulatedMachine;
     turns = new Turns(new Activity(manualNanos != null, machine));
-    Timers timers =
+    timers =
         manualNanos == null
             ? new Timers(machine::nanoTime, settings.tick(), simulated ? 1 : settings.workers())
             : new Timers(manualNanos::get, settings.tick(), 1);
-    String stageName = prefix + "stage";
-    Executor callbacks = new VirtualThreads(machine, stageName);
-    post =
-        new Post(
-            node,
-            settings,
-            timers,
-            clock.apply(timers),
-            turns.activity(),
-            turns.health(),
-            callbacks);
+    this.clock = clock.apply(timers);
+    callbacks = new Callbacks(prefix + "stage", turns.activity(), turns.health(), userCode);
+    logLimit = new LogLimit(timers::now);
     pool = simulated ? null : new WorkerPool(prefix + "worker-", settings.workers(), turns);
     runners = new Runners(prefix, turns, pool);
   }
@@ -95,13 +95,12 @@ final class Engine {
   /** Starts the threads. Only the timer thread keeps the JVM alive, as only it cannot get stuck. */
   void start(Runnable stopFailedNode) {
     if (pool == null) {
-      post.timers().runOn(((SimulatedMachine) machine)::schedule);
+      timers.runOn(((SimulatedMachine) machine)::schedule);
       return;
     }
-    String prefix = prefix(post.node());
+    String prefix = prefix(node);
     pool.start();
-    monitor =
-        new Monitor(post.node(), post.settings(), turns, runners, pool, backlogged, stopFailedNode);
+    monitor = new Monitor(node, settings, turns, runners, pool, backlogged, stopFailedNode);
     threads.add(Thread.ofPlatform().name(prefix + "monitor").daemon().start(monitor));
     if (manualNanos == null) {
       threads.add(Thread.ofPlatform().name(prefix + "timer").daemon(false).start(this::runTimers));
@@ -111,7 +110,7 @@ final class Engine {
   private void runTimers() {
     while (true) {
       try {
-        post.timers().run();
+        timers.run();
         return;
       } catch (OutOfMemoryError e) {
         Health.awaitMemory();
@@ -133,9 +132,8 @@ final class Engine {
   /** Moves manual time to the next timer, but no further than the limit; returns how far. */
   long advance(long limitNanos) {
     if (manualNanos == null) {
-      throw new IllegalStateException("Node " + post.node() + " is not on manual time");
+      throw new IllegalStateException("Node " + node + " is not on manual time");
     }
-    Timers timers = post.timers();
     long step = Math.clamp(timers.nextDeadline() - timers.now(), 0, limitNanos);
     manualNanos.addAndGet(step);
     timers.fireDue();

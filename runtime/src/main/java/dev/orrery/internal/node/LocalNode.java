@@ -6,6 +6,7 @@ import com.typesafe.config.Config;
 import dev.orrery.Channel;
 import dev.orrery.Codec;
 import dev.orrery.DeadLetter;
+import dev.orrery.Dispatcher;
 import dev.orrery.Entities;
 import dev.orrery.Group;
 import dev.orrery.Handle;
@@ -15,26 +16,47 @@ import dev.orrery.Registration;
 import dev.orrery.Spec;
 import dev.orrery.Topic;
 import dev.orrery.internal.address.Address;
+import dev.orrery.internal.address.Listing;
 import dev.orrery.internal.address.NodeId;
+import dev.orrery.internal.channel.Channels;
 import dev.orrery.internal.channel.LocalChannel;
+import dev.orrery.internal.dispatch.Callbacks;
 import dev.orrery.internal.dispatch.Machine;
+import dev.orrery.internal.dispatch.Runners;
 import dev.orrery.internal.dispatch.Turn;
+import dev.orrery.internal.dispatch.Turns;
+import dev.orrery.internal.dispatch.UserCode;
 import dev.orrery.internal.entity.NodeHost;
+import dev.orrery.internal.entity.Starter;
+import dev.orrery.internal.group.Groups;
+import dev.orrery.internal.group.Topics;
 import dev.orrery.internal.journal.Store;
 import dev.orrery.internal.limit.Budget;
 import dev.orrery.internal.limit.EventLoopWatch;
 import dev.orrery.internal.limit.Health;
 import dev.orrery.internal.limit.LogLimit;
+import dev.orrery.internal.message.CallCounts;
+import dev.orrery.internal.message.DeadLetters;
 import dev.orrery.internal.message.Gone;
+import dev.orrery.internal.message.Instruments;
+import dev.orrery.internal.message.Messaging;
 import dev.orrery.internal.message.Target;
+import dev.orrery.internal.name.Listings;
+import dev.orrery.internal.name.Names;
+import dev.orrery.internal.name.Routing;
 import dev.orrery.internal.network.Inbound;
 import dev.orrery.internal.network.Network;
+import dev.orrery.internal.registry.Registry;
 import dev.orrery.internal.registry.Resident;
 import dev.orrery.internal.remote.NoNetwork;
+import dev.orrery.internal.remote.Remoting;
 import dev.orrery.internal.service.Keeper;
+import dev.orrery.internal.service.Spawner;
 import dev.orrery.internal.settings.NodeSettings;
 import dev.orrery.internal.settings.Settings;
+import dev.orrery.internal.timer.Timers;
 import io.vertx.core.Vertx;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.Random;
 import java.util.Set;
@@ -52,7 +74,17 @@ import org.jspecify.annotations.Nullable;
 public final class LocalNode implements Node {
   private final Config config;
   private final Engine engine;
-  private final Parts parts;
+  private final Budget budget;
+  private final DeadLetters deadLetters;
+  private final Messaging messaging;
+  private final Registry registry;
+  private final Remoting remoting;
+  private final Names names;
+  private final Spawner spawner;
+  private final Channels channels;
+  private final Topics topics;
+  private final Groups groups;
+  private final NodeHost host;
   private final Inbound inbound;
   private final Shutdown shutdown;
   private final Set<Store> journals = new CopyOnWriteArraySet<>();
@@ -65,10 +97,79 @@ public final class LocalNode implements Node {
       Network network) {
     this.config = config;
     this.vertx = vertx;
-    engine = engines.apply(NodeSettings.from(config));
-    parts = new Parts(this, config, engine, network);
-    inbound = parts.remoting.inbound(parts.listings);
-    shutdown = new Shutdown(parts, engine);
+    NodeSettings settings = NodeSettings.from(config);
+    engine = engines.apply(settings);
+    NodeId id = engine.node;
+    Timers timers = engine.timers;
+    Callbacks callbacks = engine.callbacks;
+    UserCode userCode = engine.userCode;
+    LogLimit logLimit = engine.logLimit;
+    Runners runners = engine.runners;
+    Instruments instruments = new Instruments();
+    budget = new Budget(settings.bufferBytes());
+    registry = new Registry(!engine.isSimulated());
+
+    deadLetters =
+        new DeadLetters(
+            id,
+            settings,
+            engine.clock,
+            timers,
+            callbacks,
+            instruments,
+            userCode,
+            budget.of(Budget.Use.DEAD_LETTERS),
+            logLimit);
+    messaging =
+        new Messaging(
+            this,
+            id,
+            settings.callTimeout(),
+            timers,
+            engine.turns.activity(),
+            callbacks,
+            deadLetters,
+            instruments);
+    remoting =
+        new Remoting(
+            config, messaging, timers, callbacks, deadLetters, registry, network, this::resolve);
+
+    Listings listings = new Listings(network, remoting::holderOf, remoting::replaced);
+    Routing routing =
+        new Routing(
+            id,
+            timers,
+            callbacks,
+            budget.of(Budget.Use.NAMES),
+            settings.nameBuffer(),
+            settings.nameWait());
+    names = new Names(messaging, routing, listings);
+    groups = new Groups(messaging, routing, listings, this::resolve);
+    channels = new Channels(messaging, registry, names, runners, userCode, logLimit);
+    spawner =
+        new Spawner(
+            messaging,
+            settings,
+            engine.clock,
+            timers,
+            callbacks,
+            userCode,
+            logLimit,
+            registry,
+            names,
+            runners,
+            engine.turns,
+            engine.backlogged);
+    topics = new Topics(id, instruments, deadLetters, listings, spawner);
+    Starter starter =
+        new Starter(spawner, runners.acquire(Dispatcher.workers()), userCode, logLimit);
+    host = new NodeHost(messaging, routing, registry, listings, names, starter);
+    listings.keep(Listing.Kind.NAME, names);
+    listings.keep(Listing.Kind.TOPIC, topics);
+    listings.keep(Listing.Kind.GROUP, groups);
+
+    inbound = remoting.inbound(listings);
+    shutdown = new Shutdown(engine, registry, spawner, host, remoting, deadLetters);
     // Last, so that a refused setting leaves no thread behind.
     engine.start(shutdown::closeFailed);
   }
@@ -108,20 +209,72 @@ public final class LocalNode implements Node {
     return new NodeId(name.isEmpty() ? "local" : name, ThreadLocalRandom.current().nextLong());
   }
 
-  public Parts parts() {
-    return parts;
+  /** The node itself, or the one inside a test kit's. */
+  public static LocalNode behind(Node node) {
+    return (LocalNode) Target.of(node.lookup(Key.of("any", Object.class))).messaging().owner();
+  }
+
+  private <M> Handle<M> resolve(Address address, Class<M> protocol) {
+    return switch (address) {
+      case Address.Fixed fixed -> remoting.handle(fixed, protocol);
+      case Address.Name(String name) -> names.lookup(name, protocol);
+      case Address.Entity(String type, String id) -> host.handles(type, protocol).get(id);
+      case Address.AnyMember(String group) -> groups.group(group, protocol);
+      case Address.KeyedMember(String group, String key) ->
+          groups.group(group, protocol).byKey(key);
+    };
+  }
+
+  public NodeSettings settings() {
+    return engine.settings;
+  }
+
+  public Clock clock() {
+    return engine.clock;
+  }
+
+  public Timers timers() {
+    return engine.timers;
+  }
+
+  public Turns turns() {
+    return engine.turns;
+  }
+
+  public Registry registry() {
+    return registry;
+  }
+
+  public Names names() {
+    return names;
+  }
+
+  public Remoting remoting() {
+    return remoting;
+  }
+
+  public DeadLetters deadLetters() {
+    return deadLetters;
+  }
+
+  public CallCounts callCounts() {
+    return messaging.callCounts();
+  }
+
+  public Instruments instruments() {
+    return messaging.instruments();
   }
 
   public Budget budget() {
-    return parts.post.budget();
+    return budget;
   }
 
   public LogLimit logLimit() {
-    return parts.post.logLimit();
+    return engine.logLimit;
   }
 
   public Health health() {
-    return parts.post.health();
+    return engine.turns.health();
   }
 
   /** The journals that this node's services use. */
@@ -149,7 +302,7 @@ public final class LocalNode implements Node {
   }
 
   public void runTimers() {
-    parts.post.timers().fireDue();
+    engine.timers.fireDue();
   }
 
   public boolean isSimulated() {
@@ -158,7 +311,7 @@ public final class LocalNode implements Node {
 
   /** On manual time: nothing is running or ready to. A task that waits is idle. */
   public boolean isIdle() {
-    return parts.turns.activity().isIdle();
+    return engine.turns.activity().isIdle();
   }
 
   /** Moves manual time towards the next timer, fires what is due, and returns how far it moved. */
@@ -168,7 +321,7 @@ public final class LocalNode implements Node {
 
   @Override
   public String name() {
-    return parts.post.node().name();
+    return engine.node.name();
   }
 
   @Override
@@ -178,18 +331,18 @@ public final class LocalNode implements Node {
 
   @Override
   public <M> Handle<M> spawn(Spec<M> spec) {
-    return parts.spawner.spawn(spec, Keeper.NONE);
+    return spawner.spawn(spec, Keeper.NONE);
   }
 
   @Override
   public CompletionStage<Void> stop(Handle<?> handle) {
     Target<?> target = Target.of(handle);
     Object holder =
-        target.address() instanceof Address.Name(String name) ? parts.names.holder(name) : target;
+        target.address() instanceof Address.Name(String name) ? names.holder(name) : target;
     if (holder instanceof Gone) {
       return CompletableFuture.completedStage(null);
     }
-    if (holder instanceof Resident<?> resident && resident.post() == parts.post) {
+    if (holder instanceof Resident<?> resident && resident.messaging() == messaging) {
       resident.stop();
       return resident.whenStopped();
     }
@@ -199,14 +352,13 @@ public final class LocalNode implements Node {
 
   @Override
   public <M> Handle<M> lookup(Key<M> key) {
-    return parts.names.lookup(key.name(), key.protocol());
+    return names.lookup(key.name(), key.protocol());
   }
 
   @Override
   public <M> Channel<M> channel(Key<M> key, int capacity) {
-    LocalChannel<M> channel =
-        LocalChannel.open(parts.post, key, capacity, parts.registry, parts.names, engine.runners);
-    if (parts.spawner.isClosing()) {
+    LocalChannel<M> channel = channels.open(key, capacity);
+    if (spawner.isClosing()) {
       channel.stop();
       throw closed();
     }
@@ -215,43 +367,43 @@ public final class LocalNode implements Node {
 
   @Override
   public <M> Topic<M> topic(Key<M> key) {
-    return parts.topics.topic(key);
+    return topics.topic(key);
   }
 
   @Override
   public <M> Group<M> group(Key<M> key) {
-    return parts.groups.group(key.name(), key.protocol());
+    return groups.group(key.name(), key.protocol());
   }
 
   @Override
   public <M> Entities<M> entities(Key<M> type) {
-    return parts.placing.handles(type.name(), type.protocol());
+    return host.handles(type.name(), type.protocol());
   }
 
   @Override
   public NodeHost host() {
-    return parts.placing;
+    return host;
   }
 
   @Override
   public <M> void codec(Class<M> protocol, Codec<M> codec) {
-    parts.remoting.codecs().table().register(protocol, codec);
+    remoting.codecs().table().register(protocol, codec);
   }
 
   @Override
   public <B> void codecs(Class<B> base, Function<Class<? extends B>, Codec<? extends B>> codecs) {
-    parts.remoting.codecs().table().registerFamily(base, codecs);
+    remoting.codecs().table().registerFamily(base, codecs);
   }
 
   @Override
   public Registration onDeadLetter(Consumer<? super DeadLetter> listener) {
-    return parts.post.deadLetters().listen(requireNonNull(listener, "listener"));
+    return deadLetters.listen(requireNonNull(listener, "listener"));
   }
 
   @Override
   public synchronized Vertx vertx() {
     if (vertx == null) {
-      if (parts.spawner.isClosing()) {
+      if (spawner.isClosing()) {
         throw closed();
       }
       Vertx own = Vertx.vertx();

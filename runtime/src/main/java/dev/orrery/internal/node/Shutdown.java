@@ -2,10 +2,15 @@ package dev.orrery.internal.node;
 
 import dev.orrery.internal.dispatch.Machine;
 import dev.orrery.internal.dispatch.Turn;
+import dev.orrery.internal.entity.NodeHost;
 import dev.orrery.internal.limit.Health;
+import dev.orrery.internal.message.DeadLetters;
+import dev.orrery.internal.registry.Registry;
 import dev.orrery.internal.registry.Resident;
+import dev.orrery.internal.remote.Remoting;
 import dev.orrery.internal.service.Cell;
 import dev.orrery.internal.service.ServiceView;
+import dev.orrery.internal.service.Spawner;
 import dev.orrery.internal.timer.Timers;
 import io.vertx.core.Context;
 import java.time.Duration;
@@ -36,8 +41,12 @@ final class Shutdown {
           this::stopServices,
           () -> after.forEach(this::runStep),
           this::stopThreads);
-  private final Parts parts;
   private final Engine engine;
+  private final Registry registry;
+  private final Spawner spawner;
+  private final NodeHost host;
+  private final Remoting remoting;
+  private final DeadLetters deadLetters;
   private boolean begun;
   private boolean callsFailed;
   private volatile boolean failed;
@@ -47,8 +56,18 @@ final class Shutdown {
 
   private volatile @Nullable Thread closer;
 
-  Shutdown(Parts parts, Engine engine) {
-    this.parts = parts;
+  Shutdown(
+      Engine engine,
+      Registry registry,
+      Spawner spawner,
+      NodeHost host,
+      Remoting remoting,
+      DeadLetters deadLetters) {
+    this.registry = registry;
+    this.spawner = spawner;
+    this.host = host;
+    this.remoting = remoting;
+    this.deadLetters = deadLetters;
     this.engine = engine;
   }
 
@@ -73,24 +92,23 @@ final class Shutdown {
     failed = true;
     begin();
     if (!callsFailed) {
-      parts.post.timers().close();
-      parts.remoting.close();
-      LOG.error(
-          "Node {} cannot go on, and stops", parts.post.node(), parts.post.health().failure());
+      engine.timers.close();
+      remoting.close();
+      LOG.error("Node {} cannot go on, and stops", engine.node, engine.turns.health().failure());
       callsFailed = true;
     }
   }
 
   private synchronized void begin() {
     if (!begun) {
-      engine.machine.startPlatform(Engine.prefix(parts.post.node()) + "close", false, this::run);
+      engine.machine.startPlatform(Engine.prefix(engine.node) + "close", false, this::run);
       begun = true;
     }
   }
 
   void await() throws InterruptedException {
     if (engine.isSimulated()) {
-      engine.machine.await(closed, "node " + parts.post.node() + " to close", Machine.FOREVER);
+      engine.machine.await(closed, "node " + engine.node + " to close", Machine.FOREVER);
       return;
     }
     try {
@@ -122,31 +140,31 @@ final class Shutdown {
   }
 
   private void drain() {
-    parts.remoting.refuseMessages();
-    if (!awaitUntil(parts.post.settings().shutdownTimeout(), () -> failed || isDrained())) {
+    remoting.refuseMessages();
+    if (!awaitUntil(engine.settings.shutdownTimeout(), () -> failed || isDrained())) {
       LOG.warn(
           "Node {} stops services that are still busy; see orrery.node.shutdown-timeout",
-          parts.post.node());
+          engine.node);
     }
   }
 
   private void stopServices() {
     stopAll();
-    BooleanSupplier gone = () -> residents().findAny().isEmpty() && !parts.placing.isStarting();
-    if (!awaitUntil(failed ? GRACE : parts.post.settings().shutdownTimeout(), gone)) {
+    BooleanSupplier gone = () -> residents().findAny().isEmpty() && !host.isStarting();
+    if (!awaitUntil(failed ? GRACE : engine.settings.shutdownTimeout(), gone)) {
       residents().forEach(this::abandon);
     }
-    parts.post.timers().close();
+    engine.timers.close();
   }
 
   private void stopThreads() {
-    parts.remoting.close();
+    remoting.close();
     List<Thread> threads = engine.stop();
     awaitUntil(
         GRACE,
         () ->
-            !parts.post.hasErrands()
-                && parts.post.deadLetters().isIdle()
+            !engine.callbacks.isDelivering()
+                && deadLetters.isIdle()
                 && threads.stream().noneMatch(Thread::isAlive));
   }
 
@@ -155,15 +173,15 @@ final class Shutdown {
    * and wants none taken in between.
    */
   private boolean isDrained() {
-    if (parts.turns.activity().isCounting()) {
+    if (engine.turns.activity().isCounting()) {
       // On manual time, what sleeps would never wake.
-      return parts.turns.activity().isIdle();
+      return engine.turns.activity().isIdle();
     }
     long taken = takenByAll();
-    return !parts.post.hasErrands()
-        && !parts.placing.isStarting()
+    return !engine.callbacks.isDelivering()
+        && !host.isStarting()
         && residents().noneMatch(Resident::isBusy)
-        && !parts.placing.isStarting()
+        && !host.isStarting()
         && taken == takenByAll();
   }
 
@@ -172,31 +190,28 @@ final class Shutdown {
   }
 
   private void stopAll() {
-    parts.spawner.beginClosing();
-    parts.placing.close();
+    spawner.beginClosing();
+    host.close();
     residents()
         .filter(r -> !(r instanceof Cell<?> cell) || new ServiceView(cell).parent() == null)
         .forEach(Resident::stop);
   }
 
   private void abandon(Resident<?> resident) {
-    parts
-        .post
-        .logLimit()
-        .error(LOG, "{} did not stop in time, and is left behind", resident.label());
+    engine.logLimit.error(LOG, "{} did not stop in time, and is left behind", resident.label());
     resident.stop();
     resident.abandon();
   }
 
   private Stream<Resident<?>> residents() {
-    return parts.registry.residents(0);
+    return registry.residents(0);
   }
 
   private void runStep(Runnable step) {
     try {
       step.run();
     } catch (RuntimeException | LinkageError e) {
-      LOG.error("A step of closing node {} failed", parts.post.node(), e);
+      LOG.error("A step of closing node {} failed", engine.node, e);
     }
   }
 

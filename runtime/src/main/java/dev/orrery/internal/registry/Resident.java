@@ -1,7 +1,6 @@
 package dev.orrery.internal.registry;
 
 import dev.orrery.internal.message.Target;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
 /** A target with a backlog of its own, which the node drains and stops. For any thread. */
@@ -25,8 +24,6 @@ public interface Resident<M> extends Target<M> {
 
   /** A stage that completes, on a virtual thread, when it has ended. */
   default CompletionStage<Void> whenStopped() {
-    CompletableFuture<Void> stopped = new CompletableFuture<>();
-    watch(reason -> post().callback(() -> stopped.complete(null)));
-    return stopped;
+    return messaging().whenStopped(this);
   }
 }

@@ -7,9 +7,10 @@ import dev.orrery.internal.address.Address;
 import dev.orrery.internal.address.Bytes;
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.codec.WireType;
+import dev.orrery.internal.dispatch.Callbacks;
 import dev.orrery.internal.message.Call;
+import dev.orrery.internal.message.DeadLetters;
 import dev.orrery.internal.message.Failure;
-import dev.orrery.internal.message.Post;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,7 +27,9 @@ final class CallTable {
   private final ConcurrentHashMap<Long, Entry> entries = new ConcurrentHashMap<>();
   private final AtomicLong lastId = new AtomicLong();
   private final Set<Address.Fixed> replaced = new HashSet<>();
-  private final Post post;
+  private final NodeId node;
+  private final DeadLetters deadLetters;
+  private final Callbacks callbacks;
 
   private final class Entry implements Call.Export {
     final long id = lastId.incrementAndGet();
@@ -49,7 +52,7 @@ final class CallTable {
     synchronized void passedOn(NodeId from, NodeId to) {
       Whereabouts known = whereabouts;
       if (known == null) {
-        known = new Whereabouts(requireNonNullElse(peer, post.node()));
+        known = new Whereabouts(requireNonNullElse(peer, node));
         whereabouts = known;
       }
       known.passed(from, to);
@@ -66,8 +69,10 @@ final class CallTable {
     }
   }
 
-  CallTable(Post post) {
-    this.post = post;
+  CallTable(NodeId node, DeadLetters deadLetters, Callbacks callbacks) {
+    this.node = node;
+    this.deadLetters = deadLetters;
+    this.callbacks = callbacks;
   }
 
   /** The id of a call whose letter goes to that address on a peer. */
@@ -158,7 +163,7 @@ final class CallTable {
         return;
       }
     }
-    post.errand(this::abortReplaced);
+    callbacks.deliver(this::abortReplaced);
   }
 
   private void abortReplaced() {
@@ -176,7 +181,7 @@ final class CallTable {
   }
 
   void close() {
-    abort(entry -> true, new Failure(Reason.STOPPED, true, "node " + post.node() + " has closed"));
+    abort(entry -> true, new Failure(Reason.STOPPED, true, "node " + node + " has closed"));
   }
 
   int size() {
@@ -199,7 +204,6 @@ final class CallTable {
   }
 
   private void reportLate(NodeId peer) {
-    post.deadLetters()
-        .reportUnread("a call from " + post.node(), Reason.LATE_REPLY, peer + " answered too late");
+    deadLetters.reportUnread("a call from " + node, Reason.LATE_REPLY, peer + " answered too late");
   }
 }

@@ -30,7 +30,7 @@ final class LetterHead {
     String key = letter.key();
     String trace = letter.trace();
     Chain chain = letter.chain();
-    int waiting = Letter.isPatient(letter) ? SENT : ASKED;
+    int waiting = Letter.sender(letter) != null ? SENT : ASKED;
     Bytes out = new Bytes();
     out.putByte(
         (callId == 0 ? 0 : waiting)

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public record Loopback(Remoting remoting, @Nullable Tracer application) implements Tracer {
   public static void install(Remoting remoting) {
     remoting.loopback = true;
-    remoting.post.traceWith(new Loopback(remoting, null));
+    remoting.messaging.instruments().traceWith(new Loopback(remoting, null));
   }
 
   /** A reply that came out of a copy. */
@@ -38,7 +38,7 @@ public record Loopback(Remoting remoting, @Nullable Tracer application) implemen
           answer,
           call::complete,
           why -> {
-            call.post().deadLetters().report(new Envelope(answer), "the " + call, why);
+            call.reportLost(answer, why);
             call.abort(
                 new Failure(why.reason(), true, "its answer cannot travel: " + why.detail()));
           });
@@ -64,7 +64,7 @@ public record Loopback(Remoting remoting, @Nullable Tracer application) implemen
   @SuppressWarnings("unchecked") // The message came through a handle of that protocol.
   private <P> void sendCopy(
       Letter letter, Object through, Class<P> protocol, Consumer<Letter> deliver) {
-    Consumer<Failure> refuse = why -> remoting.post.deadLetters().report(letter, through, why);
+    Consumer<Failure> refuse = why -> remoting.deadLetters.report(letter, through, why);
     WireType<P> type;
     try {
       type = remoting.codecs.of(protocol);

@@ -72,9 +72,10 @@ final class Receiver implements Inbound {
 
   private void deliver(long id, Letter letter) {
     letter.encoded(decoder);
-    remoting.post.noteTrace(letter, Tracer::arrived);
+    remoting.messaging.instruments().noteTrace(letter, Tracer::arrived);
     if (remoting.refusing) {
-      target(id).refuse(letter, Reason.STOPPED, "node " + remoting.post.node() + " is closing");
+      target(id)
+          .refuse(letter, Reason.STOPPED, "node " + remoting.messaging.node() + " is closing");
     } else {
       target(id).deliver(letter);
     }
@@ -84,7 +85,7 @@ final class Receiver implements Inbound {
     int index = (int) id & (RECENT - 1);
     Target<?> target = recent[index];
     if (target == null || recentIds[index] != id) {
-      target = remoting.target(new Address.Fixed(remoting.post.node(), id), Object.class);
+      target = remoting.target(new Address.Fixed(remoting.messaging.node(), id), Object.class);
       recent[index] = target instanceof Gone ? null : target;
       recentIds[index] = id;
     }

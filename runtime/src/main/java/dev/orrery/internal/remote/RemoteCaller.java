@@ -52,7 +52,7 @@ final class RemoteCaller implements Caller {
 
   /** Before the letter is delivered. */
   void givesUpIn(long nanos) {
-    long now = remoting.post.timers().now();
+    long now = remoting.timers.now();
     deadline = now + Math.clamp(nanos, 0, Long.MAX_VALUE - now);
   }
 

@@ -50,7 +50,7 @@ final class RemoteReply<R> implements Reply<R> {
   }
 
   private void send(byte kind, byte[] body, Object answer) {
-    if (caller.node.equals(caller.remoting.post.node())) {
+    if (caller.node.equals(caller.remoting.messaging.node())) {
       report(answer, Reason.LATE_REPLY, false, "it had ended");
       return;
     }
@@ -67,17 +67,14 @@ final class RemoteReply<R> implements Reply<R> {
 
   private void giveUp(Object answer, Reason reason, String detail) {
     report(answer, reason, false, detail);
-    if (!caller.node.equals(caller.remoting.post.node())) {
+    if (!caller.node.equals(caller.remoting.messaging.node())) {
       caller.abort(new Failure(reason, true, detail));
     }
   }
 
   private void report(Object answer, Reason reason, boolean mayHaveArrived, String detail) {
-    caller
-        .remoting
-        .post
-        .deadLetters()
-        .report(new Envelope(answer), caller, reason, mayHaveArrived, detail);
+    caller.remoting.deadLetters.report(
+        new Envelope(answer), caller, reason, mayHaveArrived, detail);
   }
 
   /** If this answers the letter in hand, the handler's later calls are no part of its chain. */

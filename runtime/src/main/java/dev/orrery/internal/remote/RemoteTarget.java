@@ -27,7 +27,7 @@ final class RemoteTarget<M> extends AddressedTarget<M> {
 
   /** The listing, if it was found by one, names it in dead letters. */
   RemoteTarget(Remoting remoting, Address.Fixed to, Class<M> protocol, @Nullable Listing listing) {
-    super(remoting.post, to, protocol);
+    super(remoting.messaging, to, protocol);
     this.remoting = remoting;
     this.to = to;
     this.listing = listing;
@@ -117,12 +117,12 @@ final class RemoteTarget<M> extends AddressedTarget<M> {
 
     @Override
     public boolean refusable() {
-      return !Letter.isPatient(envelope);
+      return Letter.sender(envelope) == null;
     }
 
     @Override
     public void lost(Reason reason, boolean mayHaveArrived, String detail) {
-      post().deadLetters().report(envelope, RemoteTarget.this, reason, mayHaveArrived, detail);
+      remoting.deadLetters.report(envelope, RemoteTarget.this, reason, mayHaveArrived, detail);
     }
   }
 }

@@ -1,20 +1,24 @@
 package dev.orrery.internal.remote;
 
 import com.typesafe.config.Config;
+import dev.orrery.Handle;
 import dev.orrery.internal.address.Address;
 import dev.orrery.internal.address.Listing;
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.codec.Codecs;
+import dev.orrery.internal.dispatch.Callbacks;
 import dev.orrery.internal.message.Call;
 import dev.orrery.internal.message.Caller;
+import dev.orrery.internal.message.DeadLetters;
 import dev.orrery.internal.message.Gone;
 import dev.orrery.internal.message.Handles;
-import dev.orrery.internal.message.Post;
+import dev.orrery.internal.message.Messaging;
 import dev.orrery.internal.message.Target;
 import dev.orrery.internal.name.Listings;
 import dev.orrery.internal.network.Inbound;
 import dev.orrery.internal.network.Network;
 import dev.orrery.internal.registry.Registry;
+import dev.orrery.internal.timer.Timers;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +27,9 @@ public final class Remoting {
   /** The limit on one encoded message or answer. */
   static final int MAX_BYTES = 16 << 20;
 
-  final Post post;
+  final Messaging messaging;
+  final Timers timers;
+  final DeadLetters deadLetters;
   final Network network;
   final Codecs codecs;
   final CallTable calls;
@@ -34,11 +40,21 @@ public final class Remoting {
   /** Whether a {@link Loopback} is installed. */
   volatile boolean loopback;
 
-  public Remoting(Config config, Post post, Registry registry, Network network, Handles handles) {
-    this.post = post;
+  public Remoting(
+      Config config,
+      Messaging messaging,
+      Timers timers,
+      Callbacks callbacks,
+      DeadLetters deadLetters,
+      Registry registry,
+      Network network,
+      Handles handles) {
+    this.messaging = messaging;
+    this.timers = timers;
+    this.deadLetters = deadLetters;
     this.registry = registry;
     this.network = network;
-    calls = new CallTable(post);
+    calls = new CallTable(messaging.node(), deadLetters, callbacks);
     watches = new WatchTable(network);
     codecs = new Codecs(config, new WireReferences(this, handles));
   }
@@ -53,16 +69,16 @@ public final class Remoting {
 
   /** The target at an address, here or elsewhere. One that is here keeps its own protocol. */
   public Target<?> target(Address.Fixed address, Class<?> protocol) {
-    if (!address.node().equals(post.node())) {
+    if (!address.node().equals(messaging.node())) {
       return new RemoteTarget<>(this, address, protocol);
     }
     Target<?> found = registry.find(address.id());
-    return found != null ? found : new Gone<>(post, address, protocol);
+    return found != null ? found : new Gone<>(messaging, address, protocol);
   }
 
   /** The way to a listing's holder, on this node or another. */
   public Target<?> holderOf(Listing listing) {
-    return listing.holder().node().equals(post.node())
+    return listing.holder().node().equals(messaging.node())
         ? target(listing.holder(), Object.class)
         : new RemoteTarget<>(this, listing.holder(), Object.class, listing);
   }
@@ -70,6 +86,18 @@ public final class Remoting {
   /** A higher ballot has replaced that holder of a singleton or a shard. */
   public void replaced(Address.Fixed holder) {
     calls.replaced(holder);
+  }
+
+  /** As {@link #target}, and refuses a service of this node that has another protocol. */
+  @SuppressWarnings("unchecked") // Object stands for a Handle<?>, which sends nothing.
+  public <M> Handle<M> handle(Address.Fixed address, Class<M> protocol) {
+    Target<?> target = target(address, protocol);
+    if (protocol != Object.class && !target.protocol().isAssignableFrom(protocol)) {
+      throw new IllegalArgumentException(
+          "%s speaks %s, not %s"
+              .formatted(target, target.protocol().getName(), protocol.getName()));
+    }
+    return (Handle<M>) target;
   }
 
   /** How many calls and watches the tables hold. */
@@ -100,7 +128,7 @@ public final class Remoting {
       if (caller instanceof RemoteCaller remote) {
         remote.passOn(to);
       } else if (caller != own && caller instanceof Call<?> call) {
-        calls.passedOn(call, post.node(), to);
+        calls.passedOn(call, messaging.node(), to);
       }
     }
   }

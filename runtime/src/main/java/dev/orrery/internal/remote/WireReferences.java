@@ -28,8 +28,8 @@ record WireReferences(Remoting remoting, Handles handles) implements References 
   @Override
   public <R> byte[] writeReply(Reply<R> reply, WireType<R> answer) {
     return switch (reply) {
-      case Call<R> call when call.post() == remoting.post ->
-          write(call, remoting.post.node(), remoting.calls.expecting(call, answer));
+      case Call<R> call when call.messaging() == remoting.messaging ->
+          write(call, remoting.messaging.node(), remoting.calls.expecting(call, answer));
       case RemoteReply<R> passedOn ->
           write(passedOn.caller, passedOn.caller.node, passedOn.caller.id);
       case Loopback.CopyingReply<R> copying -> writeReply(copying.call(), answer);
@@ -45,7 +45,7 @@ record WireReferences(Remoting remoting, Handles handles) implements References 
     ByteBuffer in = ByteBuffer.wrap(bytes);
     NodeId node = NodeId.read(in);
     long id = in.getLong();
-    Call<?> own = node.equals(remoting.post.node()) ? remoting.calls.find(id) : null;
+    Call<?> own = node.equals(remoting.messaging.node()) ? remoting.calls.find(id) : null;
     if (own != null && remoting.loopback) {
       return new Loopback.CopyingReply<>((Call<R>) own, answer);
     }

@@ -56,7 +56,7 @@ final class Adapters {
     Function<? super T, ?> translate;
 
     Adapter(Registry.Slot slot, Class<T> type, Function<? super T, ?> translate) {
-      super(cell.post(), new Address.Fixed(cell.post().node(), slot.id()), type);
+      super(cell.messaging(), new Address.Fixed(cell.messaging().node(), slot.id()), type);
       this.slot = slot;
       this.translate = translate;
       adaptation = new Letter.Adaptation(type, this::apply);

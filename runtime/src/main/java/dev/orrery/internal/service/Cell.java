@@ -12,8 +12,8 @@ import dev.orrery.internal.message.Caller;
 import dev.orrery.internal.message.Chain;
 import dev.orrery.internal.message.Failure;
 import dev.orrery.internal.message.Letter;
+import dev.orrery.internal.message.Messaging;
 import dev.orrery.internal.message.Observer;
-import dev.orrery.internal.message.Post;
 import dev.orrery.internal.message.Senders;
 import dev.orrery.internal.message.Target;
 import dev.orrery.internal.message.Watchers;
@@ -298,7 +298,7 @@ public final class Cell<M> extends Lifecycle<M> implements Resident<M>, Chain.Li
       passOn(left == null ? new ArrayDeque<>(0) : left, keeper);
     }
     page.remove(indexInPage);
-    Observer observer = post().observer();
+    Observer observer = messaging().instruments().observer();
     if (observer != null) {
       observer.stopped(this, taken);
     }
@@ -346,7 +346,7 @@ public final class Cell<M> extends Lifecycle<M> implements Resident<M>, Chain.Li
   public Chain extend(@Nullable Chain outer, Caller call) {
     Tasks tasks = instance.tasks();
     int serial = tasks != null ? tasks.beginCall(call) : 0;
-    return new Chain(post().node().incarnation(), id(), serial, this::label, outer);
+    return new Chain(messaging().node().incarnation(), id(), serial, this::label, outer);
   }
 
   @Override
@@ -376,7 +376,7 @@ public final class Cell<M> extends Lifecycle<M> implements Resident<M>, Chain.Li
   @Override
   public void charge(int millis) {
     busyMillis = (int) Math.min(Integer.MAX_VALUE, (long) busyMillis + millis);
-    Observer observer = post().observer();
+    Observer observer = messaging().instruments().observer();
     if (observer != null) {
       observer.running(this, doing(), millis);
     }
@@ -384,7 +384,7 @@ public final class Cell<M> extends Lifecycle<M> implements Resident<M>, Chain.Li
 
   @Override
   public void foundStuck() {
-    Observer observer = post().observer();
+    Observer observer = messaging().instruments().observer();
     if (observer != null) {
       observer.stuck(this, doing());
     }
@@ -411,13 +411,13 @@ public final class Cell<M> extends Lifecycle<M> implements Resident<M>, Chain.Li
   }
 
   @Override
-  public Post post() {
-    return setup.post();
+  public Messaging messaging() {
+    return setup.messaging();
   }
 
   @Override
   public Address.Fixed address() {
-    return new Address.Fixed(post().node(), id());
+    return new Address.Fixed(messaging().node(), id());
   }
 
   @Override

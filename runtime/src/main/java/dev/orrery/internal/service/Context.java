@@ -47,12 +47,12 @@ public class Context<M> implements ServiceContext<M> {
 
   @Override
   public Node node() {
-    return cell.setup.spawner().node();
+    return cell.messaging().owner();
   }
 
   @Override
   public Clock clock() {
-    return cell.post().clock();
+    return cell.setup.spawner().clock();
   }
 
   @Override
@@ -126,7 +126,7 @@ public class Context<M> implements ServiceContext<M> {
 
   @Override
   public void sleep(Duration duration) {
-    Waits.sleep(cell, ownTask("sleep", "after"), duration);
+    cell.setup.spawner().waits().sleep(cell, ownTask("sleep", "after"), duration);
   }
 
   @Override
@@ -138,8 +138,10 @@ public class Context<M> implements ServiceContext<M> {
   public <T extends @Nullable Object> CompletionStage<T> fork(Callable<T> task) {
     Turn turn = ownTask("fork", "spawn");
     requireNotEnding("fork");
-    return Waits.fork(
-        cell, requireNonNull(cell.instance.tasks()), turn, requireNonNull(task, "task"));
+    return cell.setup
+        .spawner()
+        .waits()
+        .fork(cell, requireNonNull(cell.instance.tasks()), turn, requireNonNull(task, "task"));
   }
 
   @Override

@@ -77,7 +77,7 @@ final class Handling {
     }
     turn.addHandled(1);
     turn.work(letter);
-    Tracer.Scope scope = cell.post().enterTrace(envelope, cell, message);
+    Tracer.Scope scope = cell.messaging().instruments().enterTrace(envelope, cell, message);
     Throwable failure = cell.instance.receive((M) message);
     turn.work(null);
     if (scope != null) {

@@ -1,6 +1,7 @@
 package dev.orrery.internal.service;
 
 import dev.orrery.Reason;
+import dev.orrery.internal.dispatch.Callbacks;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.CallStage;
 import java.util.concurrent.CompletionStage;
@@ -11,9 +12,11 @@ import org.jspecify.annotations.Nullable;
 /** The stages whose outcomes one service awaits as messages. For its own turns. */
 final class Pipes {
   private final Cell<?> cell;
+  private final Callbacks callbacks;
   private int open;
 
-  Pipes(Cell<?> cell) {
+  Pipes(Cell<?> cell, Callbacks callbacks) {
+    this.callbacks = callbacks;
     this.cell = cell;
   }
 
@@ -47,15 +50,14 @@ final class Pipes {
     /** The service's function is not for this thread, so the dead letter has the bare outcome. */
     @Override
     void dropped() {
-      cell.post()
-          .errand(
-              () -> {
-                Object lost = unpack((value, error) -> error == null ? value : error);
-                if (lost != null) {
-                  String detail = cell.label() + " stopped before the stage it piped completed";
-                  cell.refuse(new Envelope(lost), Reason.STOPPED, detail);
-                }
-              });
+      callbacks.deliver(
+          () -> {
+            Object lost = unpack((value, error) -> error == null ? value : error);
+            if (lost != null) {
+              String detail = cell.label() + " stopped before the stage it piped completed";
+              cell.refuse(new Envelope(lost), Reason.STOPPED, detail);
+            }
+          });
     }
 
     private @Nullable Object unpack(BiFunction<@Nullable T, @Nullable Throwable, ?> use) {

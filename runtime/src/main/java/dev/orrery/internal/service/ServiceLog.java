@@ -32,7 +32,7 @@ final class ServiceLog extends LegacyAbstractLogger {
       @Nullable Throwable cause) {
     String service = cell.name();
     MDC.put("service", service == null ? cell.toString() : service);
-    MDC.put("node", cell.post().node().name());
+    MDC.put("node", cell.messaging().node().name());
     try {
       LoggingEventBuilder line = log.atLevel(level).setCause(cause);
       (marker == null ? line : line.addMarker(marker))

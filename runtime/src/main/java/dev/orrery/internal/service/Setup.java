@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.orrery.Dispatcher;
 import dev.orrery.internal.dispatch.Runner;
 import dev.orrery.internal.dispatch.UserCode;
-import dev.orrery.internal.message.Post;
+import dev.orrery.internal.message.Messaging;
 import dev.orrery.internal.spec.Place;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Setup(
     Spawner spawner,
-    Post post,
+    Messaging messaging,
     UserCode userCode,
     Dispatcher dispatcher,
     Runner runner,

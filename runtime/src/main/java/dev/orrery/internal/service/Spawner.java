@@ -6,18 +6,21 @@ import dev.orrery.Dispatcher;
 import dev.orrery.Node;
 import dev.orrery.Service;
 import dev.orrery.Spec;
+import dev.orrery.internal.dispatch.Callbacks;
 import dev.orrery.internal.dispatch.Runner;
 import dev.orrery.internal.dispatch.Runners;
 import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.dispatch.Turns;
 import dev.orrery.internal.dispatch.UserCode;
+import dev.orrery.internal.limit.LogLimit;
 import dev.orrery.internal.mailbox.Mailbox;
-import dev.orrery.internal.message.Post;
+import dev.orrery.internal.message.Messaging;
 import dev.orrery.internal.name.Names;
 import dev.orrery.internal.registry.Registry;
 import dev.orrery.internal.registry.Resident;
 import dev.orrery.internal.settings.NodeSettings;
 import dev.orrery.internal.timer.Timers;
+import java.time.Clock;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
@@ -26,10 +29,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts the services of one node, and gives each of their parts what it needs. For any thread. */
 public final class Spawner {
-  private final Node node;
-  private final Post post;
+  private final Messaging messaging;
   private final NodeSettings settings;
+  private final Clock clock;
+  private final Timers timers;
+  private final Callbacks callbacks;
   private final UserCode userCode;
+  private final LogLimit logLimit;
+  private final Waits waits;
   private final Registry registry;
   private final Names names;
   private final Runners runners;
@@ -48,17 +55,26 @@ public final class Spawner {
 
   /** Mailboxes that a writer finds filling up go into {@code backlogged}, for the monitor. */
   public Spawner(
-      Node node,
-      Post post,
+      Messaging messaging,
+      NodeSettings settings,
+      Clock clock,
+      Timers timers,
+      Callbacks callbacks,
+      UserCode userCode,
+      LogLimit logLimit,
       Registry registry,
       Names names,
       Runners runners,
       Turns turns,
       Set<Resident<?>> backlogged) {
-    this.node = node;
-    this.post = post;
-    this.settings = post.settings();
-    this.userCode = post.userCode();
+    this.messaging = messaging;
+    this.settings = settings;
+    this.clock = clock;
+    this.timers = timers;
+    this.callbacks = callbacks;
+    this.userCode = userCode;
+    this.logLimit = logLimit;
+    waits = new Waits(timers, callbacks);
     this.registry = registry;
     this.names = names;
     this.runners = runners;
@@ -93,7 +109,7 @@ public final class Spawner {
     slot.put(cell);
     try {
       if (parent == null && closing) {
-        throw new IllegalStateException("Node " + post.node() + " is closed");
+        throw new IllegalStateException("Node " + messaging.node() + " is closed");
       }
       if (spec.key().isPresent()) {
         names.claim(spec.key().get().name(), cell.address());
@@ -121,20 +137,27 @@ public final class Spawner {
   }
 
   Extras newExtras(Cell<?> cell) {
-    Timers timers = post.timers();
     return new Extras(
         new ServiceTimers(cell, timers),
         new Watches(cell),
-        new Pipes(cell),
+        new Pipes(cell, callbacks),
         new Stash(cell, settings.stashCapacity()),
         new Held(cell, outageBuffer),
         new Adapters(cell, registry),
-        new Supervisor(cell, timers, post.logLimit()),
+        new Supervisor(cell, timers, logLimit),
         new ExpiredCalls(timers));
   }
 
   public Node node() {
-    return node;
+    return messaging.owner();
+  }
+
+  Waits waits() {
+    return waits;
+  }
+
+  Clock clock() {
+    return clock;
   }
 
   int sendThreshold() {
@@ -164,7 +187,7 @@ public final class Spawner {
 
   void ended(Cell<?> cell) {
     if (keepsNodeOpen(cell) && applicationRoots.decrementAndGet() == 0) {
-      node.close();
+      messaging.owner().close();
     }
   }
 
@@ -190,6 +213,6 @@ public final class Spawner {
   private Setup newSetup(
       Dispatcher dispatcher, int capacity, Keeper keeper, @Nullable LeaseGuard lease) {
     Runner runner = runners.acquire(dispatcher);
-    return new Setup(this, post, userCode, dispatcher, runner, capacity, keeper, lease);
+    return new Setup(this, messaging, userCode, dispatcher, runner, capacity, keeper, lease);
   }
 }

@@ -29,7 +29,7 @@ final class Stash {
                 .traced(letter.trace())
             : new Envelope(message);
     if (envelope instanceof Letter kept) {
-      cell.post().noteTrace(kept, Tracer::stashed);
+      cell.messaging().instruments().noteTrace(kept, Tracer::stashed);
     }
     if (aside.size() < capacity) {
       aside.add(envelope);

@@ -152,7 +152,7 @@ final class Supervisor {
   }
 
   private void observe(String doing, String what, Throwable thrown, boolean restarts) {
-    Observer observer = cell.post().observer();
+    Observer observer = cell.messaging().instruments().observer();
     if (observer != null) {
       observer.failed(cell, doing, what + ": " + UserCode.describe(thrown), restarts);
     }

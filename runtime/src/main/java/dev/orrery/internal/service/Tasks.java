@@ -162,6 +162,6 @@ final class Tasks {
     Blocked on = chain == null ? null : blocked;
     return chain == null || on == null || on.call.isDone()
         ? null
-        : chain.cycleThrough(cell.post().node().incarnation(), cell.id(), on.serial);
+        : chain.cycleThrough(cell.messaging().node().incarnation(), cell.id(), on.serial);
   }
 }

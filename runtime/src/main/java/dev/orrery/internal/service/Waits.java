@@ -2,6 +2,7 @@ package dev.orrery.internal.service;
 
 import dev.orrery.CallException;
 import dev.orrery.Reason;
+import dev.orrery.internal.dispatch.Callbacks;
 import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.dispatch.UserCode;
 import dev.orrery.internal.dispatch.Wait;
@@ -22,14 +23,19 @@ import org.jspecify.annotations.Nullable;
 final class Waits {
   private static final String AWAIT = "await";
 
-  private Waits() {}
+  private final Timers timers;
+  private final Callbacks callbacks;
+
+  Waits(Timers timers, Callbacks callbacks) {
+    this.timers = timers;
+    this.callbacks = callbacks;
+  }
 
   static boolean isInAwait(Turn task) {
     return AWAIT.equals(task.waitingFor());
   }
 
-  static void sleep(Cell<?> cell, Turn turn, Duration duration) {
-    Timers timers = cell.post().timers();
+  void sleep(Cell<?> cell, Turn turn, Duration duration) {
     Alarm alarm = new Alarm(turn.newWait());
     if (duration.isPositive()) {
       timers.start(alarm, timers.now() + Timers.nanos(duration), cell.id());
@@ -69,7 +75,7 @@ final class Waits {
     }
   }
 
-  static <T extends @Nullable Object> CompletionStage<T> fork(
+  <T extends @Nullable Object> CompletionStage<T> fork(
       Cell<?> cell, Tasks tasks, Turn starter, Callable<T> body) {
     CompletableFuture<T> stage = new CompletableFuture<>();
     tasks.startFork(
@@ -77,19 +83,18 @@ final class Waits {
         task -> {
           Throwable failure =
               cell.mayResume(task) && !task.isCancelled()
-                  ? cell.setup.userCode().run(() -> completeLater(cell, stage, body.call()))
+                  ? cell.setup.userCode().run(() -> completeLater(stage, body.call()))
                   : stopped(cell, "A fork");
           if (failure != null) {
             cell.failed(task, failure, null);
-            cell.post().callback(() -> stage.completeExceptionally(failure));
+            callbacks.run(() -> stage.completeExceptionally(failure));
           }
         });
     return stage;
   }
 
-  private static <T extends @Nullable Object> void completeLater(
-      Cell<?> cell, CompletableFuture<T> stage, T value) {
-    cell.post().callback(() -> stage.complete(value));
+  private <T extends @Nullable Object> void completeLater(CompletableFuture<T> stage, T value) {
+    callbacks.run(() -> stage.complete(value));
   }
 
   static CallException stopped(Cell<?> cell, String what) {

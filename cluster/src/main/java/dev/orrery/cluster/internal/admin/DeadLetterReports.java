@@ -38,7 +38,7 @@ final class DeadLetterReports {
 
   DeadLetterReports(LocalNode node) {
     this.node = node.name();
-    this.letters = node.parts().post.deadLetters();
+    this.letters = node.deadLetters();
   }
 
   Report report() {

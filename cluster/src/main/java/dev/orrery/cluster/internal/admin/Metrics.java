@@ -14,7 +14,7 @@ import dev.orrery.cluster.internal.settings.Tls;
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.limit.Budget;
 import dev.orrery.internal.message.CallCounts;
-import dev.orrery.internal.node.Parts;
+import dev.orrery.internal.node.LocalNode;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -59,7 +59,7 @@ final class Metrics {
     this.sampler = sampler;
     this.census = sampler.census();
     this.placement = cluster.placement();
-    addServices(cluster.node().parts());
+    addServices(cluster.node());
     addLinks();
     addLeases();
     if (cluster.tls().isPresent()) {
@@ -79,7 +79,7 @@ final class Metrics {
     census = sampler.census();
     placement = cluster.placement();
     // The sum dips while a turn ends, and Prometheus would take that for a restart.
-    handled = Math.max(handled, cluster.node().parts().turns.handled());
+    handled = Math.max(handled, cluster.node().turns().handled());
     links = cluster.links().stats();
     links.forEach(this::count);
     return registry.scrape();
@@ -99,7 +99,7 @@ final class Metrics {
         });
   }
 
-  private void addServices(Parts parts) {
+  private void addServices(LocalNode node) {
     gauge("ready", "1 if /readyz passes", () -> cluster.notReady().isEmpty() ? 1 : 0);
     gauge("services", "Services and channels", () -> census.services());
     gauge("services.stuck", "Handlers that are stuck", () -> cluster.node().stuck().size());
@@ -110,19 +110,19 @@ final class Metrics {
       counter(
           "dead.letters",
           "Messages that were not handled",
-          () -> parts.post.deadLetters().count(reason),
+          () -> node.deadLetters().count(reason),
           "reason",
           reason.name().toLowerCase(Locale.ROOT));
     }
     counter(
         "dead.letters.missed",
         "Dead letters that slow listeners were not given",
-        () -> parts.post.deadLetters().missed());
-    CallCounts calls = parts.post.callCounts();
+        () -> node.deadLetters().missed());
+    CallCounts calls = node.callCounts();
     counter("calls", "Asks and calls that have ended", calls::answered, "outcome", "answered");
     counter("calls", "Asks and calls that have ended", calls::failed, "outcome", "failed");
     gauge("calls.pending", "Asks and calls that have not ended", calls::pending);
-    gauge("timers.pending", "Timers and call timeouts", () -> parts.post.timers().pending());
+    gauge("timers.pending", "Timers and call timeouts", () -> node.timers().pending());
   }
 
   private void addBuffers(Budget budget) {

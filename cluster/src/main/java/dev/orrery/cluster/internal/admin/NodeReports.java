@@ -111,7 +111,7 @@ final class NodeReports {
         cluster.notReady().orElse(null),
         census.services(),
         census.backlog(),
-        cluster.node().parts().turns.handled(),
+        cluster.node().turns().handled(),
         cluster.node().stuck().size(),
         letters.counts().values().stream().mapToLong(Long::longValue).sum(),
         cluster.links().stats().stream().map(NodeReports::row).toList(),
@@ -130,7 +130,7 @@ final class NodeReports {
 
   /** The backlog past which the monitor warns. */
   int reportedBacklog() {
-    return cluster.node().parts().post.settings().reportedBacklog();
+    return cluster.node().settings().reportedBacklog();
   }
 
   /** Begins the drain, or looks how far it is. */

@@ -56,11 +56,10 @@ final class Search {
                 type,
                 first ->
                     matcher.reset(type.getName() + " " + type.getName().replace('$', '.')).find());
-    Object holder = node.parts().names.holder(text);
+    Object holder = node.names().holder(text);
     Set<Resident<?>> stuck = Set.copyOf(services.stuck());
     Ranking ranking = new Ranking(limit(question) + 1);
-    node.parts()
-        .registry
+    node.registry()
         .residents(0)
         .forEach(
             resident -> {

@@ -87,7 +87,7 @@ final class ServiceReports {
   ServiceReports(LocalNode node, EventLog events) {
     this.events = events;
     this.node = node;
-    this.registry = node.parts().registry;
+    this.registry = node.registry();
   }
 
   /** A page costs its own length, unless it is filtered. */
@@ -227,7 +227,7 @@ final class ServiceReports {
       throw new Refusal(400, "Give the service's id or its name");
     }
     if (name != null) {
-      return node.parts().names.holder(name) instanceof Resident<?> holder
+      return node.names().holder(name) instanceof Resident<?> holder
           ? holder
           : registry
               .residents(0)

@@ -221,7 +221,7 @@ final class NodeProcess implements Launch {
     long backlog =
         joined == null
             ? 0
-            : joined.node().parts().registry.residents(0).mapToLong(Resident::backlog).sum();
+            : joined.node().registry().residents(0).mapToLong(Resident::backlog).sum();
     LOG.error(
         "The node has not left within {} ms (orrery.launcher.stop-timeout), and exits with {}"
             + " messages in its mailboxes",

@@ -112,7 +112,7 @@ public final class ClusterNode implements Cluster {
     links.attach(node.budget(), node.health());
     links.attach(Subsystem.INQUIRY, inquiries);
     links.attach(Subsystem.ROSTER, memberList);
-    node.parts().placing.placeWith(placer);
+    node.host().placeWith(placer);
     beforeLeaving(() -> placer.leave(closing));
     notReadyWhile(placer::notReady);
   }

@@ -38,15 +38,15 @@ public final class Sampler implements AutoCloseable {
 
   private Sampler(LocalNode node, EventLog events) {
     this.node = node;
-    this.census = new Census.Latest(node.parts().registry, types);
-    this.waits = new MailboxWaits(node.parts().registry, types);
+    this.census = new Census.Latest(node.registry(), types);
+    this.waits = new MailboxWaits(node.registry(), types);
     this.thread = Thread.ofPlatform().name("orrery-sampler").daemon().unstarted(this::run);
     this.observer = new TypeObserver(types, events);
   }
 
   public static Sampler start(LocalNode node, EventLog events) {
     Sampler sampler = new Sampler(node, events);
-    node.parts().post.observeWith(sampler.observer);
+    node.instruments().observeWith(sampler.observer);
     sampler.read();
     sampler.thread.start();
     return sampler;
@@ -96,7 +96,7 @@ public final class Sampler implements AutoCloseable {
   }
 
   private void paceCallSamples() {
-    CallCounts counts = node.parts().post.callCounts();
+    CallCounts counts = node.callCounts();
     long before = calls;
     calls = counts.answered() + counts.failed();
     observer.adjustTo(calls - before);
@@ -104,7 +104,7 @@ public final class Sampler implements AutoCloseable {
 
   private void read() {
     busiest = census.get().busiest();
-    DeadLetters letters = node.parts().post.deadLetters();
+    DeadLetters letters = node.deadLetters();
     long deadLetters = Arrays.stream(Reason.values()).mapToLong(letters::count).sum();
     Reading reading = Reading.of(System.nanoTime(), deadLetters, types);
     synchronized (this) {

@@ -294,7 +294,7 @@ public final class Simulation implements AutoCloseable {
   }
 
   void observe(SimMember member, LocalNode node) {
-    node.parts().post.traceWith(new Witness(member, scheduler, trace, ledger, tenures, null));
+    node.instruments().traceWith(new Witness(member, scheduler, trace, ledger, tenures, null));
     node.onDeadLetter(deadLetters::add);
   }
 

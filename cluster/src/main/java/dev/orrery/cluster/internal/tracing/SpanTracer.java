@@ -49,7 +49,7 @@ public final class SpanTracer implements Tracer {
     Span span =
         spans.spanBuilder(name).setParent(sender).setSpanKind(SpanKind.CONSUMER).startSpan();
     if (span.isRecording()) {
-      span.setAttribute("orrery.node", recipient.post().node().name());
+      span.setAttribute("orrery.node", recipient.messaging().node().name());
       span.setAttribute(
           "orrery.service",
           recipient instanceof Resident<?> resident ? resident.label() : recipient.toString());

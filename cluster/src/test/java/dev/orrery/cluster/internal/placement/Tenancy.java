@@ -57,8 +57,7 @@ final class Tenancy implements Scenario {
     }
     Placer placer = sim.cluster().placer();
     sim.node()
-        .parts()
-        .placing
+        .host()
         .placeWith((hosted, hosting) -> placer.offer(watch.watching(sim, hosted), hosting));
     Node node = sim.node();
     node.onDeadLetter(deadLetters::add);

@@ -38,8 +38,7 @@ class MutationTest {
           Placer real = member.cluster().placer();
           member
               .node()
-              .parts()
-              .placing
+              .host()
               .placeWith((hosted, hosting) -> real.offer(new Unchecked(hosted), hosting));
           Counter.host(member);
         },

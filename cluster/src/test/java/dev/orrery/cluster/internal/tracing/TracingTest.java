@@ -20,8 +20,8 @@ import dev.orrery.cluster.Tracing;
 import dev.orrery.internal.address.Address;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.AddressedTarget;
-import dev.orrery.internal.message.Post;
-import dev.orrery.internal.node.LocalNode;
+import dev.orrery.internal.message.Messaging;
+import dev.orrery.internal.message.Target;
 import dev.orrery.testkit.TestNode;
 import io.opentelemetry.api.baggage.Baggage;
 import io.opentelemetry.api.common.AttributeKey;
@@ -131,18 +131,18 @@ class TracingTest {
   @Test
   void whenOffOrOutsideASpanAMessageStaysOnThePlainPath() {
     try (Node node = Node.start()) {
-      var post = ((LocalNode) node).parts().post;
-      assertThat(traced.wrapSupplier(() -> envelopeOn(post)).get())
+      var messaging = Target.of(node.lookup(Key.of("any", String.class))).messaging();
+      assertThat(traced.wrapSupplier(() -> envelopeOn(messaging)).get())
           .isExactlyInstanceOf(Envelope.class);
       Tracing.enable(node, OTEL.getOpenTelemetry());
-      assertThat(envelopeOn(post)).isExactlyInstanceOf(Envelope.class);
+      assertThat(envelopeOn(messaging)).isExactlyInstanceOf(Envelope.class);
     }
   }
 
   /** What a tell from this thread delivers. */
-  private static Envelope envelopeOn(Post post) {
+  private static Envelope envelopeOn(Messaging messaging) {
     AtomicReference<Envelope> delivered = new AtomicReference<>();
-    new AddressedTarget<>(post, new Address.Name("catcher"), String.class) {
+    new AddressedTarget<>(messaging, new Address.Name("catcher"), String.class) {
       @Override
       public void deliver(Envelope envelope) {
         delivered.set(envelope);

@@ -2,11 +2,16 @@ package dev.orrery.internal.message;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.orrery.Node;
 import dev.orrery.Reason;
 import dev.orrery.Reply;
+import dev.orrery.internal.address.NodeId;
+import dev.orrery.internal.dispatch.Activity;
+import dev.orrery.internal.dispatch.Callbacks;
 import dev.orrery.internal.dispatch.Machine;
 import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.dispatch.Wait;
+import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.timer.Timers;
 import io.vertx.core.Context;
 import java.time.Duration;
@@ -15,16 +20,72 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The three ways of sending that wait for something. */
-final class Calls {
+/** The four ways of sending, for all the handles of one node. For any thread. */
+public final class Messaging {
   private static final CompletionStage<Void> ADMITTED = CompletableFuture.completedStage(null);
 
   /** Waking a parked thread takes tens of microseconds, and a local answer about one. */
   private static final int SPINS = 256;
 
-  private Calls() {}
+  // For each call, which cannot spare the room for its own references.
+  final Timers timers;
+  final Callbacks callbacks;
+  final DeadLetters deadLetters;
+  final CallCounts callCounts = new CallCounts();
+  final Duration callTimeout;
 
-  static <M> CompletionStage<Void> send(Target<M> target, M message, @Nullable Duration timeout) {
+  private final Node owner;
+  private final NodeId node;
+  private final Activity activity;
+  private final Instruments instruments;
+
+  public Messaging(
+      Node owner,
+      NodeId node,
+      Duration callTimeout,
+      Timers timers,
+      Activity activity,
+      Callbacks callbacks,
+      DeadLetters deadLetters,
+      Instruments instruments) {
+    this.owner = owner;
+    this.node = node;
+    this.callTimeout = callTimeout;
+    this.timers = timers;
+    this.activity = activity;
+    this.callbacks = callbacks;
+    this.deadLetters = deadLetters;
+    this.instruments = instruments;
+  }
+
+  public Node owner() {
+    return owner;
+  }
+
+  public NodeId node() {
+    return node;
+  }
+
+  public Instruments instruments() {
+    return instruments;
+  }
+
+  public CallCounts callCounts() {
+    return callCounts;
+  }
+
+  /** A stage that completes, on a virtual thread, when the target has stopped. */
+  public CompletionStage<Void> whenStopped(Target<?> target) {
+    CompletableFuture<Void> stopped = new CompletableFuture<>();
+    target.watch(reason -> callbacks.run(() -> stopped.complete(null)));
+    return stopped;
+  }
+
+  <M> void tell(Target<M> target, M message) {
+    deliver(target, new Envelope(requireNonNull(message, "message")));
+  }
+
+  <M> CompletionStage<Void> send(Target<M> target, M message, @Nullable Duration timeout) {
     Call<Void> call =
         new Call<>(target, false, timeout == null ? Long.MAX_VALUE : Timers.nanos(timeout));
     Letter letter = new Letter(requireNonNull(message, "message"));
@@ -38,7 +99,7 @@ final class Calls {
     return CallStage.of(call);
   }
 
-  static <M, R> CompletionStage<R> ask(
+  <M, R> CompletionStage<R> ask(
       Target<M> target, Function<Reply<R>, ? extends M> request, Duration timeout) {
     Call<R> call = new Call<>(target, true, Timers.nanos(timeout));
     CallStage<R> stage = CallStage.of(call);
@@ -47,8 +108,7 @@ final class Calls {
     return stage;
   }
 
-  static <M, R> R call(
-      Target<M> target, Function<Reply<R>, ? extends M> request, Duration timeout) {
+  <M, R> R call(Target<M> target, Function<Reply<R>, ? extends M> request, Duration timeout) {
     Turn turn = Turn.current();
     if (turn == null ? Context.isOnEventLoopThread() : turn.kind() == Turn.Kind.BRIEF) {
       throw new IllegalStateException(
@@ -91,21 +151,21 @@ final class Calls {
     return call.isDone();
   }
 
-  private static <M, R> Letter letter(
+  private <M, R> Letter letter(
       Target<M> target, Function<Reply<R>, ? extends M> request, Call<R> call) {
     Letter letter = new Letter(requireNonNull(request.apply(call), "The request returned null"));
     call.request = letter.message().getClass();
-    target.post().callCounts().started.increment();
-    Observer observer = target.post().observer();
+    callCounts.started.increment();
+    Observer observer = instruments.observer();
     if (observer != null) {
       call.timing = observer.calling(target);
     }
     return letter;
   }
 
-  private static void deliver(Target<?> target, Letter letter) {
-    if (!target.post().isTraced(letter, target)) {
-      target.deliver(letter);
+  private void deliver(Target<?> target, Envelope envelope) {
+    if (!instruments.isTraced(envelope, target)) {
+      target.deliver(envelope);
     }
   }
 
@@ -125,11 +185,11 @@ final class Calls {
   /**
    * It also watches real time, since on manual time this may be the thread that moves the clock.
    */
-  private static void awaitOutside(Call<?> call, Duration timeout) {
+  private void awaitOutside(Call<?> call, Duration timeout) {
     Thread thread = Thread.currentThread();
-    Machine machine = call.post().activity().machine();
+    Machine machine = activity.machine();
     call.whenDone(() -> machine.unpark(thread));
-    boolean manualTime = call.post().activity().isCounting();
+    boolean manualTime = activity.isCounting();
     long deadline = System.nanoTime() + Timers.nanos(timeout);
     while (!call.isDone() && !thread.isInterrupted()) {
       if (!manualTime) {
