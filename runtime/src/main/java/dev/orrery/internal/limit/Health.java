@@ -19,6 +19,8 @@ public final class Health {
   private record Requirement(BooleanSupplier isAlive, Throwable otherwise) {}
 
   private final List<Requirement> requirements = new CopyOnWriteArrayList<>();
+
+  @SuppressWarnings("UnnecessaryLambda") // A method reference would allocate at each check.
   private final Consumer<Requirement> checker =
       required -> {
         // One that was closed during the test may have been shut down on purpose.
@@ -26,6 +28,7 @@ public final class Health {
           fail(required.otherwise);
         }
       };
+
   private volatile @Nullable Throwable failure;
 
   /**

@@ -129,6 +129,7 @@ final class Route {
         });
   }
 
+  @SuppressWarnings("LockNotBeforeTry") // It only waits for the batch in hand.
   private boolean enqueue(Message message) {
     // What is still encoded may be passed on by a link's thread.
     if (holder != null && !(message.envelope instanceof Letter letter && letter.isEncoded())) {

@@ -17,6 +17,7 @@ import io.vertx.core.tracing.TracingPolicy;
 import java.net.ConnectException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -93,7 +94,7 @@ final class BusTransport implements Transport {
     Set<Endpoint> used = members.stream().map(Profile::bus).collect(Collectors.toSet());
     List<Endpoint> unused = routes.keySet().stream().filter(bus -> !used.contains(bus)).toList();
     for (Endpoint bus : unused) {
-      Promise<Void> waiting = routes.remove(bus).waiting;
+      Promise<Void> waiting = Objects.requireNonNull(routes.remove(bus)).waiting;
       if (waiting != null) {
         // The bus keeps its half-made connection, and the frames queued on it, until it hears.
         // It throws as it drops those frames, so that is a task of its own.

@@ -22,7 +22,6 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.datagram.DatagramSocket;
 import io.vertx.core.dns.AddressResolverOptions;
 import io.vertx.core.internal.VertxInternal;
-import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -92,7 +91,11 @@ class BusTest {
     EventLoopWatch.start(broken, "a test", died);
 
     orderly.close().await();
-    broken.acceptorEventLoopGroup().shutdownGracefully(0, 0, TimeUnit.SECONDS);
+    var unused =
+        broken
+            .acceptorEventLoopGroup()
+            .shutdownGracefully(0, 0, TimeUnit.SECONDS)
+            .awaitUninterruptibly();
     List.of(closed, died).forEach(Health::check);
     broken.close();
 
@@ -118,7 +121,7 @@ class BusTest {
                 BusOptions.of(
                     new VertxOptions().setAddressResolverOptions(resolver),
                     settings,
-                    new InetSocketAddress("127.0.0.1", 1),
+                    settings.bindBus(),
                     new Endpoint("127.0.0.1", 1)));
     try {
       assertThat(lookUp(vertx)).isEqualTo("127.0.0.2");

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class OutboxTest {
@@ -27,7 +26,7 @@ class OutboxTest {
     Parcel parcel = new Note(null, Subsystem.ROSTER, new byte[0]);
     for (int burst = 0; burst < BURSTS; burst++) {
       int size = 1020 + burst % 8;
-      AtomicInteger unread = new AtomicInteger(size);
+      int unread = size;
       Thread writer =
           Thread.startVirtualThread(
               () -> {
@@ -35,11 +34,11 @@ class OutboxTest {
                   outbox.offer(parcel);
                 }
               });
-      while (unread.get() > 0) {
+      while (unread > 0) {
         assertThat(wakeUps.tryAcquire(60, TimeUnit.SECONDS)).as("burst %d", burst).isTrue();
         while (outbox.poll() != null) {
           outbox.release(Outbox.PARCEL_OVERHEAD_BYTES);
-          unread.decrementAndGet();
+          unread--;
         }
         outbox.rest();
       }
