@@ -19,7 +19,7 @@ clean_up() {
     for pod in $(k get pods -o name); do echo "--- $pod"; k logs --tail 15 "$pod" || true; done
   fi >&2
   rm -rf "$work"
-  [ -n "$keep" ] || k delete namespace "$namespace" --wait=false >/dev/null
+  [ -n "$keep" ] || k delete namespace "$namespace" --wait=false >/dev/null 2>&1
   exit $status
 }
 
@@ -74,7 +74,7 @@ has_ready() {
 one_cluster_of() {
   local pod
   await 300 "$1 pods are ready" has_ready "$1"
-  for pod in $(pods); do await 90 "$pod sees $1 members" sees "$pod" "$1"; done
+  for pod in $(pods | cut -d' ' -f1); do await 90 "$pod sees $1 members" sees "$pod" "$1"; done
 }
 
 scale() {
