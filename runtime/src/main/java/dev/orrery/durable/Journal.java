@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import dev.orrery.Codec;
 import dev.orrery.Entities;
 import dev.orrery.Handle;
 import dev.orrery.Host;
@@ -80,7 +81,7 @@ public final class Journal implements AutoCloseable {
     }
     reminders = new Reminders(store);
     recoveries = new RecoveryQueue(store.recoveries());
-    nodes = new JournalNodes(store);
+    nodes = new JournalNodes(store, codecs);
   }
 
   /** As {@link #open(Config)}, with the process's settings. */
@@ -116,6 +117,22 @@ public final class Journal implements AutoCloseable {
    */
   public static Journal open(DataSource pool, Config config) {
     return new Journal(new Database.Supplied(requireNonNull(pool, "pool")), config, Machine.REAL);
+  }
+
+  /**
+   * Stores a class as this codec's bytes. The journal also uses the codecs of the node that runs
+   * its services, so this is needed only to read without one, or to store differently. A record,
+   * enum or class of the JDK that can be stored as JSON always is.
+   *
+   * @throws IllegalStateException if this journal has already stored or read the class
+   */
+  public <T> void codec(Class<T> type, Codec<T> codec) {
+    codecs.register(type, codec);
+  }
+
+  /** As {@link #codec}, for a family as in {@link Node#codecs}. */
+  public <B> void codecs(Class<B> base, Function<Class<? extends B>, Codec<? extends B>> family) {
+    codecs.registerFamily(base, family);
   }
 
   /**

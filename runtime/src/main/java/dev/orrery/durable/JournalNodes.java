@@ -1,6 +1,7 @@
 package dev.orrery.durable;
 
 import dev.orrery.Node;
+import dev.orrery.internal.codec.CodecTable;
 import dev.orrery.internal.journal.Store;
 import dev.orrery.internal.node.LocalNode;
 import java.util.Collection;
@@ -10,14 +11,18 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The nodes that use one journal, and the projections that it knows of. Thread-safe. */
 final class JournalNodes implements AutoCloseable {
   private final Store store;
+  private final CodecTable codecs;
   private final Map<Node, JournalOnNode> nodes = new ConcurrentHashMap<>();
   private final Map<String, String> typeOfProjection = new ConcurrentHashMap<>();
 
-  JournalNodes(Store store) {
+  JournalNodes(Store store, CodecTable codecs) {
+    this.codecs = codecs;
     this.store = store;
   }
 
-  /** The first use also shows the journal to the node's admin port. */
+  /**
+   * The first use also shows the journal to the node's admin port, and lends it the node's codecs.
+   */
   JournalOnNode on(Node node) {
     JournalOnNode known = nodes.get(node);
     // A test node wraps the real one.
@@ -27,6 +32,7 @@ final class JournalNodes implements AutoCloseable {
   private JournalOnNode attach(Node node) {
     LocalNode local = (LocalNode) node;
     local.journals().add(store);
+    codecs.fallBackOn(local.codecTable());
     local.whenClosed(() -> nodes.remove(node));
     return new JournalOnNode(node, store, this::projectionsOf);
   }

@@ -20,6 +20,10 @@ import org.junit.jupiter.api.Test;
 /** A thousand clients that send and never read, against default limits and a heap of 256 MiB. */
 class DeafClientsDrill {
   private static final int CLIENTS = 1000;
+
+  /** Holds a whole line, so that a pause of this JVM does not make a healthy client stall. */
+  private static final int ROOMY = 200 * 1024;
+
   private static final long MIB = 1 << 20;
   private static final byte[] LONG_LINE = ("x".repeat(60_000) + "\n").getBytes(UTF_8);
   private static final byte[] SHORT_LINES =
@@ -37,17 +41,17 @@ class DeafClientsDrill {
       long heap = 0;
       long direct = 0;
       int served = 0;
-      try (Socket healthy = dial(gate)) {
+      try (Socket healthy = dial(gate, ROOMY)) {
         for (int i = 0; i < CLIENTS; i++) {
           byte[] bytes = i % 100 == 0 ? ASKS_FOR_MUCH : i % 100 == 1 ? SHORT_LINES : LONG_LINE;
-          Socket deaf = dial(gate);
+          Socket deaf = dial(gate, 16 * 1024);
           Thread.startVirtualThread(() -> sendUntilCutOff(deaf, bytes, cutOff));
         }
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         do {
           assertThat(System.nanoTime() - deadline).as("%s still send", cutOff).isNegative();
           assertEchoes(healthy, LONG_LINE);
-          try (Socket newcomer = dial(gate)) {
+          try (Socket newcomer = dial(gate, ROOMY)) {
             assertEchoes(newcomer, "hello\n".getBytes(UTF_8));
           }
           served++;
@@ -77,11 +81,11 @@ class DeafClientsDrill {
     return Long.parseLong(node.ask(command));
   }
 
-  private static Socket dial(InetSocketAddress gate) throws IOException {
+  private static Socket dial(InetSocketAddress gate, int bufferBytes) throws IOException {
     Socket socket = new Socket();
     socket.setSoTimeout((int) PATIENCE.toMillis());
-    socket.setReceiveBufferSize(16 * 1024);
-    socket.setSendBufferSize(16 * 1024);
+    socket.setReceiveBufferSize(bufferBytes);
+    socket.setSendBufferSize(bufferBytes);
     socket.connect(gate);
     return socket;
   }

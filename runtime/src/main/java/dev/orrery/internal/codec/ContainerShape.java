@@ -149,6 +149,7 @@ final class ContainerShape extends Shape {
             && ((SortedMap<?, ?>) value).comparator() != null);
   }
 
+  @SuppressWarnings("JdkObsolete") // A field may declare a LinkedList.
   private static Map<Class<?>, Builder> builders() {
     Map<Class<?>, Builder> all = new HashMap<>();
     add(

@@ -100,7 +100,9 @@ public final class JsonType<T> {
       try {
         shape = shapes.ofMessage(Declared.of(form.type));
       } catch (Misfit e) {
-        throw failure(e);
+        throw e.needsCodec()
+            ? new CodecException(e.getMessage() + " or Journal.codec", e)
+            : failure(e);
       }
       codecs.usedAsParts(shapes.openToCodecs());
       codecs.stored.put(form, shape);

@@ -116,8 +116,7 @@ record Layout(List<Layout.Property> properties, Maker maker) {
       int modifiers = field.getModifiers();
       if (Modifier.isStatic(modifiers)
           || Modifier.isTransient(modifiers)
-          || field.getType().getName().equals("kotlin.Lazy")
-              && field.getName().endsWith("$delegate")) {
+          || isLazyProperty(field)) {
         continue;
       }
       if (!Modifier.isFinal(modifiers)) {
@@ -136,6 +135,10 @@ record Layout(List<Layout.Property> properties, Maker maker) {
               List.of(field)));
     }
     return properties;
+  }
+
+  private static boolean isLazyProperty(Field field) {
+    return field.getType().getName().equals("kotlin.Lazy") && field.getName().endsWith("$delegate");
   }
 
   /** By name if the class was compiled with its parameters' names, and else by type and order. */

@@ -75,7 +75,7 @@ final class SnapshotCheck {
   }
 
   /** Only a trial on a clone shows whether a map is in the order of access. */
-  @SuppressWarnings("unchecked") // The clone is emptied, and never seen again.
+  @SuppressWarnings({"unchecked", "NonApiType"}) // The clone is emptied, and never seen again.
   private static boolean hasOwnRules(LinkedHashMap<?, ?> map) {
     if (map.getClass() != LinkedHashMap.class) {
       return true;

@@ -20,6 +20,7 @@ import dev.orrery.internal.address.Listing;
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.channel.Channels;
 import dev.orrery.internal.channel.LocalChannel;
+import dev.orrery.internal.codec.CodecTable;
 import dev.orrery.internal.dispatch.Callbacks;
 import dev.orrery.internal.dispatch.Machine;
 import dev.orrery.internal.dispatch.Runners;
@@ -265,6 +266,10 @@ public final class LocalNode implements Node {
     return messaging.instruments();
   }
 
+  public CodecTable codecTable() {
+    return remoting.codecs().table();
+  }
+
   public Budget budget() {
     return budget;
   }
@@ -387,12 +392,12 @@ public final class LocalNode implements Node {
 
   @Override
   public <M> void codec(Class<M> protocol, Codec<M> codec) {
-    remoting.codecs().table().register(protocol, codec);
+    codecTable().register(protocol, codec);
   }
 
   @Override
   public <B> void codecs(Class<B> base, Function<Class<? extends B>, Codec<? extends B>> codecs) {
-    remoting.codecs().table().registerFamily(base, codecs);
+    codecTable().registerFamily(base, codecs);
   }
 
   @Override
