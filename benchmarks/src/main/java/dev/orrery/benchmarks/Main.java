@@ -123,7 +123,7 @@ public final class Main implements Callable<Integer> {
     }
     Set<Workload> possible = EnumSet.copyOf(workloads);
     List<String> skipped = new ArrayList<>();
-    if (Postgres.url().isEmpty() && possible.remove(Workload.DURABLE_POSTGRES)) {
+    if (Postgres.url().isEmpty() && possible.removeIf(Workload::needsPostgres)) {
       if (commandLine.getParseResult().hasMatchedOption("--only")) {
         throw new ParameterException(commandLine, Postgres.MISSING);
       }

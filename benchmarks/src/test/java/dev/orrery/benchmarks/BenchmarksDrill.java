@@ -21,7 +21,7 @@ class BenchmarksDrill {
     List<Workload> workloads =
         Stream.of(Workload.values())
             .filter(it -> Boolean.getBoolean("benchmarks.all") || !WAIT_FOR_TIMEOUTS.contains(it))
-            .filter(it -> it != Workload.DURABLE_POSTGRES || Postgres.url().isPresent())
+            .filter(it -> !it.needsPostgres() || Postgres.url().isPresent())
             .toList();
     String only = "--only=" + workloads.stream().map(Workload::toString).collect(joining(","));
     MainTest.Outcome run = MainTest.run(only, "--effort=smoke", "--jvm=-Xms256m", "--jvm=-Xmx512m");

@@ -6,6 +6,7 @@ import dev.orrery.examples.ctl.Ctl;
 import dev.orrery.examples.demo.Demo;
 import dev.orrery.examples.node.ExampleNode;
 import dev.orrery.examples.pipeline.Pipeline;
+import dev.orrery.examples.shop.Shop;
 import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.List;
@@ -17,6 +18,10 @@ public final class Main {
           new Example(
               "demo", Demo::main, "A tour of a three-node cluster that checks what it shows"),
           new Example("bank", Bank::main, "Durable accounts and transfers behind an HTTP API"),
+          new Example(
+              "shop",
+              Shop::main,
+              "Carts, orders, stock, a read model and erasure, behind an HTTP API"),
           new Example("chat", Chat::main, "Rooms that span two nodes, for nc and browsers"),
           new Example(
               "pipeline",

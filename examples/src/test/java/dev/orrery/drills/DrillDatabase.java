@@ -79,7 +79,8 @@ public final class DrillDatabase implements AutoCloseable {
     server.onExit().join();
   }
 
-  private String program(String name) {
+  /** The path of one of PostgreSQL's programs. */
+  public String program(String name) {
     return programs.orElseThrow().resolve(name).toString();
   }
 

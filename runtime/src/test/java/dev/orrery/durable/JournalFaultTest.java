@@ -181,6 +181,45 @@ class JournalFaultTest extends OnEachDatabase {
     assertThat(spawn(journal, "queued").call(total())).isZero();
   }
 
+  @Test
+  void theWriterOutlivesAnError() {
+    Journal impatient = closedLater(Journal.open(faults.source(), database.config("timeout = 1s")));
+    Handle<Tally> tally = spawn(impatient, "a");
+    node.awaitIdle();
+    for (int writer = 0; writer < 2; writer++) {
+      faults.atNextCommits.add(
+          commit -> {
+            throw new OutOfMemoryError("for a test");
+          });
+      assertThat(failureOf(() -> tally.call(add(1))).kind()).isEqualTo(Kind.UNAVAILABLE);
+      node.advance(BACK_OFF);
+    }
+    assertThat(tally.call(add(2))).isEqualTo(2);
+  }
+
+  @Test
+  void recoveriesTakeTurnsAndOneThatIsStoppedGivesItsPlaceUp() {
+    Journal narrow = open("recoveries = 1");
+    CountDownLatch release = new CountDownLatch(1);
+    class Slow extends Tally.Service {
+      @Override
+      public Tally.Sum initial() {
+        await().until(() -> release.getCount() == 0);
+        return super.initial();
+      }
+    }
+    node.spawn(narrow.spec(Tally.TYPE, "slow", Slow::new));
+    List<Handle<Tally>> behind =
+        IntStream.range(0, 20)
+            .mapToObj(i -> node.spawn(narrow.spec(Tally.TYPE, "t" + i, Slow::new)))
+            .toList();
+    await().until(() -> narrow.store.recoveries().waiting() == 20);
+    behind.subList(0, 10).forEach(node::stop);
+    release.countDown();
+    behind.subList(10, 20).forEach(tally -> assertThat(tally.call(add(1))).isEqualTo(1));
+    assertThat(narrow.store.recoveries().waiting()).isZero();
+  }
+
   private CountDownLatch holdNextCommit() {
     CountDownLatch release = new CountDownLatch(1);
     faults.atNextCommits.add(

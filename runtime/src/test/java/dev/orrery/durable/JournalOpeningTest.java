@@ -28,6 +28,7 @@ class JournalOpeningTest extends OnEachDatabase {
       }
     }
     assertThat(database.column("SELECT version FROM orrery_journal")).containsExactly("1");
+    assertThat(database.column("SELECT version FROM orrery_schema")).containsExactly("2");
     assertThat(database.column("SELECT sequence FROM orrery_streams")).containsExactly("6");
   }
 

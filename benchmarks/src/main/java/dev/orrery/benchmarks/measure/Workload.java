@@ -25,6 +25,7 @@ public enum Workload {
   IDLE_MEMBER(Peers.NONE, "CPU and threads of an idle member of a cluster of two"),
   DURABLE_SQLITE(Peers.NONE, "committed appends to SQLite, from 100 services and from one"),
   DURABLE_POSTGRES(Peers.NONE, "committed appends to PostgreSQL, from 100 services and from one"),
+  DURABLE_FEATURES(Peers.NONE, "read models, durable messages, erasure and reads, on PostgreSQL"),
   CLUSTER_START(Peers.NONE, "from launching three JVMs until each sees all three"),
   TEST_CLUSTER(Peers.NONE, "a test cluster of three: a seed with chaos, its start, a quiet minute"),
   COLD_START(Peers.PEKKO, "a first node, until 300 entities have answered"),
@@ -52,6 +53,11 @@ public enum Workload {
   /** What it does, in a line. */
   public String description() {
     return description;
+  }
+
+  /** Whether it needs {@link Postgres}. */
+  public boolean needsPostgres() {
+    return this == DURABLE_POSTGRES || this == DURABLE_FEATURES;
   }
 
   /** Whether the contender takes part. */

@@ -12,9 +12,6 @@ import dev.orrery.durable.DurableService;
 import dev.orrery.durable.DurableType;
 import dev.orrery.durable.Journal;
 import dev.orrery.durable.StoredEvent;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -33,21 +30,7 @@ final class Appender implements DurableService<Next, Appender.Asked, Long> {
     }
   }
 
-  /** Works in a schema of its own, which it drops. */
-  static void measurePostgres(Meter meter, String url) throws Exception {
-    String schema = "orrery_benchmark_" + Long.toUnsignedString(System.nanoTime());
-    try (Connection connection = DriverManager.getConnection(url);
-        Statement statement = connection.createStatement()) {
-      statement.execute("CREATE SCHEMA " + schema);
-      try {
-        measure(meter, url + (url.contains("?") ? '&' : '?') + "currentSchema=" + schema);
-      } finally {
-        statement.execute("DROP SCHEMA " + schema + " CASCADE");
-      }
-    }
-  }
-
-  private static void measure(Meter meter, String url) throws Exception {
+  static void measure(Meter meter, String url) throws Exception {
     var settings = ConfigFactory.load(ConfigFactory.parseMap(Map.of("orrery.durable.url", url)));
     try (Journal journal = Journal.open(settings);
         Node node = Node.start()) {

@@ -51,7 +51,8 @@ public final class OrrerySide implements Side {
       case ENTITY_CALLS -> Calls.measure(meter, members().entityCallers());
       case IDLE_MEMBER -> Idle.cpuAndThreads(meter, Calls.batch(members().callers()));
       case DURABLE_SQLITE -> Appender.measureSqlite(meter);
-      case DURABLE_POSTGRES -> Appender.measurePostgres(meter, Postgres.url().orElseThrow());
+      case DURABLE_POSTGRES -> Postgres.inOwnSchema(url -> Appender.measure(meter, url));
+      case DURABLE_FEATURES -> DurableFeatures.measure(meter);
       case CLUSTER_START -> ClusterStart.measure(meter);
       case TEST_CLUSTER -> Simulated.measure(meter);
       case COLD_START, TAKE_OVER_KILL, TAKE_OVER_FREEZE, HAND_OVER, MAJORITY_LOST ->

@@ -1,8 +1,5 @@
 package dev.orrery.examples.bank;
 
-import com.typesafe.config.Config;
-import com.typesafe.config.ConfigException;
-import com.typesafe.config.ConfigFactory;
 import dev.orrery.Host;
 import dev.orrery.Hosting;
 import dev.orrery.Node;
@@ -12,13 +9,11 @@ import dev.orrery.cluster.Launch;
 import dev.orrery.cluster.Launcher;
 import dev.orrery.durable.Journal;
 import dev.orrery.durable.JournalException;
-import io.vertx.core.http.HttpServer;
+import dev.orrery.examples.http.Application;
 import java.time.Duration;
 
 /** Starts one node of the bank. Its settings are in {@code bank.conf}. */
 public final class Bank {
-  private static final Duration LAST_REQUESTS = Duration.ofSeconds(10);
-
   private Bank() {}
 
   /** Runs the bank until the process is told to end: alone, or in the configured cluster. */
@@ -45,49 +40,21 @@ public final class Bank {
 
   /** Hosts the bank and serves its API until the node stops. Returns the address of the API. */
   static String start(Launch launch) {
-    Config bank =
-        launch
-            .config()
-            .withFallback(ConfigFactory.parseResources("bank.conf"))
-            .resolve()
-            .getConfig("bank");
-    Node node = launch.node();
-    Journal journal =
-        open(bank.getConfig("database").atPath("orrery.durable").withFallback(launch.config()));
-    launch.afterStop(journal);
-    host(node, journal);
-
-    String host = bank.getString("http.host");
-    HttpServer server =
-        new BankServer(new BankApi(new Teller(node)), launch::isStopping)
-            .listen(node.vertx(), host, bank.getInt("http.port"));
-    launch.onStop(() -> server.shutdown(LAST_REQUESTS).await());
-    return "http://" + host + ":" + server.actualPort();
-  }
-
-  private static Journal open(Config config) {
-    try {
-      return Journal.open(config);
-    } catch (JournalException e) {
-      throw new ConfigException.Generic(e.getMessage() + " (see BANK_JDBC_URL)", e);
-    }
+    Application bank = new Application(launch, "bank");
+    host(launch.node(), bank.openJournal());
+    return bank.serve(new BankApi(new Teller(launch.node())));
   }
 
   static void host(Node node, Journal journal) {
-    journal.deliverReminders(
-        node,
-        TransferService.TYPE,
-        node.entities(Transfer.KEY)::get,
-        name -> new Transfer.Resume());
     Host host = node.host();
-    host.entities(
-        Account.KEY,
-        id -> journal.spec(AccountService.TYPE, id, AccountService::new),
-        Hosting.anywhere().passivation(Duration.ofMinutes(5)));
-    host.entities(
-        Transfer.KEY,
-        id -> journal.spec(TransferService.TYPE, id, TransferService::new),
-        Hosting.anywhere().passivation(Duration.ofSeconds(10)));
+    Hosting hosting = Hosting.anywhere();
+    journal.entities(
+        host, AccountService.TYPE, AccountService::new, hosting.passivation(Duration.ofMinutes(5)));
+    journal.entities(
+        host,
+        TransferService.TYPE,
+        TransferService::new,
+        hosting.passivation(Duration.ofSeconds(10)));
     host.singleton(
         Audit.KEY,
         Spec.of(Audit.class, () -> new Auditor(journal))

@@ -18,7 +18,7 @@ import java.util.function.Predicate;
  */
 final class Teller {
   private static final Duration PATIENCE = Duration.ofSeconds(25);
-  private static final Duration PAUSE = Duration.ofMillis(200);
+  private static final long LONGEST_PAUSE_MILLIS = 200;
 
   private final Entities<Account> accounts;
   private final Entities<Transfer> transfers;
@@ -56,7 +56,7 @@ final class Teller {
   private static <M, R> R insist(Handle<M> to, Function<Reply<R>, M> request, Predicate<R> isFinal)
       throws InterruptedException {
     long start = System.nanoTime();
-    while (true) {
+    for (long pause = 5; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
       boolean lastTry = System.nanoTime() - start > PATIENCE.toNanos();
       try {
         R answer = to.call(request);
@@ -68,7 +68,7 @@ final class Teller {
           throw e;
         }
       }
-      Thread.sleep(PAUSE);
+      Thread.sleep(pause);
     }
   }
 }

@@ -27,8 +27,8 @@ sealed interface Transfer {
 
   record GetReceipt(Reply<Optional<Receipt>> reply) implements Transfer {}
 
-  /** The reminder of an unfinished transfer. */
-  record Resume() implements Transfer {}
+  /** A durable message from the account that had the last word. */
+  record Finish(Status status) implements Transfer {}
 
   static Function<Reply<Receipt>, Transfer> start(Order order) {
     return reply -> new Start(order, reply);

@@ -9,9 +9,9 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 
-/** Calls the bank's HTTP API. */
-final class BankClient implements AutoCloseable {
-  record Answer(int status, JsonObject body) {}
+/** Calls the bank's HTTP API, or another of its kind. */
+public final class BankClient implements AutoCloseable {
+  public record Answer(int status, JsonObject body) {}
 
   private final HttpClient http =
       HttpClient.newBuilder()
@@ -20,7 +20,7 @@ final class BankClient implements AutoCloseable {
           .build();
   private final Duration timeout;
 
-  BankClient(Duration timeout) {
+  public BankClient(Duration timeout) {
     this.timeout = timeout;
   }
 
@@ -28,15 +28,16 @@ final class BankClient implements AutoCloseable {
     return JsonObject.of("from", from, "to", to, "amount", amount).encode();
   }
 
-  Answer get(String url) throws IOException, InterruptedException {
+  public Answer get(String url) throws IOException, InterruptedException {
     return send("GET", url, "");
   }
 
-  Answer put(String url, String body) throws IOException, InterruptedException {
+  public Answer put(String url, String body) throws IOException, InterruptedException {
     return send("PUT", url, body);
   }
 
-  Answer send(String method, String url, String body) throws IOException, InterruptedException {
+  public Answer send(String method, String url, String body)
+      throws IOException, InterruptedException {
     var request =
         HttpRequest.newBuilder(URI.create(url))
             .timeout(timeout)

@@ -73,7 +73,7 @@ class BankDrill {
         awaitProgress(a, b, c);
       }
 
-      // The customers of c never return, so only reminders can finish what they began.
+      // The customers of c never return, so only durable messages can finish what they began.
       c.kill();
       halt(a);
       halt(b);

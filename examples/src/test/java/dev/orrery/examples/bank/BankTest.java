@@ -3,15 +3,11 @@ package dev.orrery.examples.bank;
 import static dev.orrery.examples.bank.BankClient.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.orrery.Hosting;
 import dev.orrery.Node;
-import dev.orrery.durable.DurableContext;
-import dev.orrery.durable.DurableService;
 import dev.orrery.durable.Journal;
-import dev.orrery.examples.bank.AccountService.Book;
-import dev.orrery.examples.bank.AccountService.Event;
 import dev.orrery.examples.bank.Transfer.Order;
 import dev.orrery.examples.bank.Transfer.Status;
+import dev.orrery.examples.http.JsonServer;
 import dev.orrery.testkit.TestNode;
 import io.vertx.core.json.JsonObject;
 import java.nio.file.Path;
@@ -39,8 +35,9 @@ class BankTest {
 
   private String serve(Node node) throws Exception {
     Bank.host(node, journal);
-    var server = new BankServer(new BankApi(new Teller(node)), () -> false);
-    String url = "http://127.0.0.1:" + server.listen(node.vertx(), "127.0.0.1", 0).actualPort();
+    var server = new JsonServer(new BankApi(new Teller(node)), () -> false);
+    String url =
+        "http://127.0.0.1:" + server.listen(node.vertx(), "127.0.0.1", 0).await().actualPort();
     assertThat(client.put(url + "/accounts/ada", "{\"balance\": 100}").status()).isEqualTo(200);
     assertThat(client.put(url + "/accounts/bob", "{\"balance\": 0}").status()).isEqualTo(200);
     return url;
@@ -73,7 +70,7 @@ class BankTest {
       assertThat(client.put(url + "/transfers/t1", order("bob", "ada", 5)).status()).isEqualTo(422);
       client.put(url + "/transfers/t2", order("ada", "bob", 50));
       assertThat(client.get(url + "/transfers/t1").status()).isEqualTo(422);
-      assertThat(node.entities(Account.KEY).get("bob").call(Account.withdraw("t1", 5))).isFalse();
+      assertThat(client.put(url + "/transfers/t1", order("bob", "ada", 5)).status()).isEqualTo(422);
     }
   }
 
@@ -111,23 +108,18 @@ class BankTest {
   @Test
   void aTransferThatWasCutOffFinishesAlthoughNobodyAsksAgain() {
     try (TestNode crashing = TestNode.start()) {
-      crashing.entities(
-          Account.KEY,
-          id -> journal.spec(AccountService.TYPE, id, RefusingDeposits::new),
-          Hosting.anywhere());
-      crashing.entities(Account.KEY).get("ada").call(Account.open(100));
-      crashing.entities(Account.KEY).get("bob").call(Account.open(0));
+      for (String id : List.of("ada", "bob")) {
+        crashing
+            .spawn(journal.spec(AccountService.TYPE, id, AccountService::new))
+            .call(Account.open(50));
+      }
       var transfer = crashing.spawn(journal.spec(TransferService.TYPE, "t", TransferService::new));
-      journal.deliverReminders(
-          crashing, TransferService.TYPE, id -> transfer, name -> new Transfer.Resume());
       assertThat(transfer.call(Transfer.start(new Order("ada", "bob", 30))).status())
           .isEqualTo(Status.PENDING);
     }
     try (TestNode node = TestNode.start()) {
       Bank.host(node, journal);
-      assertThat(node.lookup(Audit.KEY).call(Audit.report()))
-          .isEqualTo(new Audit.Report(2, 100, 70, 30, 0, 0));
-      node.advance(Duration.ofMinutes(1));
+      node.awaitIdle();
       assertThat(node.lookup(Audit.KEY).call(Audit.report()))
           .isEqualTo(new Audit.Report(2, 100, 100, 0, 1, 0));
     }
@@ -138,32 +130,10 @@ class BankTest {
     try (TestNode node = TestNode.start()) {
       Bank.host(node, journal);
       node.entities(Account.KEY).get("ada").call(Account.open(1));
-      node.entities(Account.KEY).get("ada").call(Account.deposit("forged", 9));
+      node.entities(Account.KEY).get("ada").tell(new Account.Deposit("forged", 9));
+      node.awaitIdle();
       assertThat(node.lookup(Audit.KEY).call(Audit.report()))
           .isEqualTo(new Audit.Report(1, 1, 10, 0, 1, 1));
-    }
-  }
-
-  private static final class RefusingDeposits implements DurableService<Account, Event, Book> {
-    private final AccountService account = new AccountService();
-
-    @Override
-    public Book initial() {
-      return account.initial();
-    }
-
-    @Override
-    public Book apply(Book book, Event event) {
-      return account.apply(book, event);
-    }
-
-    @Override
-    public void receive(DurableContext<Account, Event, Book> context, Account message) {
-      if (message instanceof Account.Deposit deposit) {
-        deposit.reply().fail(new IllegalStateException("the node is going down"));
-      } else {
-        account.receive(context, message);
-      }
     }
   }
 }

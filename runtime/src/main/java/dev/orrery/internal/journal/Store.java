@@ -49,6 +49,7 @@ public final class Store implements AutoCloseable {
   private final MessageTable messages;
   private final ProjectionTable projections;
   private final Ageing ageing;
+  private final JournalHealth health;
 
   /** Where each stream ended before a commit whose outcome is unknown. Guarded by itself. */
   private final SequencedMap<StreamId, Head> doubts = new LinkedHashMap<>();
@@ -66,6 +67,7 @@ public final class Store implements AutoCloseable {
     reminders = new ReminderTable(pools.readers, pools.updaters);
     messages = new MessageTable(pools.readers, pools.updaters, schema);
     projections = new ProjectionTable(pools.readers, pools.updaters, pools.readModels, schema);
+    health = new JournalHealth(this, machine);
     ageing = new Ageing(pools.readers, pools.updaters, projections);
     // SQLite's driver pins a virtual thread, and we cannot cut short the wait for another's pool.
     boolean writesAlone = pools.writers.dialect() instanceof Postgres && !database.pooled();
@@ -207,6 +209,10 @@ public final class Store implements AutoCloseable {
 
   public Ageing ageing() {
     return ageing;
+  }
+
+  public JournalHealth health() {
+    return health;
   }
 
   public JournalCounts counts() {

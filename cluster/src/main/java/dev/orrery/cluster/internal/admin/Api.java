@@ -32,6 +32,7 @@ final class Api {
   private final History history;
   private final Search search;
   private final Diagnosis diagnosis;
+  private final JournalReports journals;
 
   Api(ClusterNode cluster, Sampler sampler) {
     this.logLimit = cluster.node().logLimit();
@@ -39,6 +40,7 @@ final class Api {
     this.services = new ServiceReports(cluster.node(), cluster.events());
     this.deadLetters = new DeadLetterReports(cluster.node());
     this.placement = new PlacementReports(cluster, members);
+    this.journals = new JournalReports(cluster.node());
     this.node = new NodeReports(cluster, sampler, services, deadLetters, placement);
     this.types = new TypeReports(sampler);
     this.history = new History(cluster.events(), members.self());
@@ -133,6 +135,10 @@ final class Api {
       case SEARCH -> search.here(question);
       case HISTORY -> history.here(question);
       case TYPES -> types.here(question);
+      case JOURNAL -> journals.journals();
+      case EVENTS -> journals.events(question);
+      case PROJECTION -> journals.steer(question);
+      case PARKED -> journals.unpark(question);
       case ENTITY -> placement.locate(question);
     };
   }

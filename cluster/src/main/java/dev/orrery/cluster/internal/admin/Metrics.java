@@ -68,6 +68,7 @@ final class Metrics {
     }
     addBuffers(cluster.node().budget());
     registry.getPrometheusRegistry().register(new TypeMetrics(sampler.types()));
+    registry.getPrometheusRegistry().register(new JournalMetrics(cluster.node().journals()));
     new JvmMemoryMetrics().bindTo(registry);
     new JvmThreadMetrics().bindTo(registry);
     new ProcessorMetrics().bindTo(registry);

@@ -105,6 +105,7 @@ final class NodeReports {
     List<Resident<?>> stuck = services.stuck();
     List<Problem> problems = new ArrayList<>(placement.ownProblems());
     failures().ifPresent(problems::add);
+    problems.addAll(new JournalReports(cluster.node()).problems());
     Set<String> reasons = new HashSet<>();
     return new Summary(
         TimeUnit.NANOSECONDS.toMillis(System.nanoTime()),

@@ -21,7 +21,11 @@ enum Topic {
   HISTORY(false, "kinds", "limit"),
   TYPES(false, "minutes", "type"),
   ENTITY(false, "type", "id"),
-  DEAD_LETTER_GROUPS(false, "reason");
+  DEAD_LETTER_GROUPS(false, "reason"),
+  JOURNAL(false),
+  EVENTS(false, "type", "id", "from", "limit", "journal"),
+  PROJECTION(true, "name", "action", "journal"),
+  PARKED(true, "id", "action", "journal");
 
   final boolean changesState;
 

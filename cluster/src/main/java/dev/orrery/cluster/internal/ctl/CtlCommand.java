@@ -92,7 +92,7 @@ public final class CtlCommand {
 
   private CtlCommand(Map<String, String> environment) {
     sources = new Sources(environment);
-    commandLine = new CommandLine(this);
+    commandLine = JournalCommands.addTo(new CommandLine(this), this);
   }
 
   /** A command line for one execution. */

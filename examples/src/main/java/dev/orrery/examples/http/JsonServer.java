@@ -1,7 +1,7 @@
-package dev.orrery.examples.bank;
+package dev.orrery.examples.http;
 
-import com.typesafe.config.ConfigException;
-import dev.orrery.examples.bank.BankApi.Response;
+import dev.orrery.CallException;
+import dev.orrery.durable.JournalException;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -12,32 +12,28 @@ import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Serves the API over HTTP, with a virtual thread for each request. */
-final class BankServer {
-  private static final Logger LOG = LoggerFactory.getLogger(BankServer.class);
+/** Serves an API over HTTP, with a virtual thread for each request. */
+public final class JsonServer {
+  private static final Logger LOG = LoggerFactory.getLogger(JsonServer.class);
   private static final int MAX_BODY_BYTES = 4096;
   private static final int MAX_REQUESTS = 1024;
 
-  private final BankApi api;
+  /** What requests mean. It may block, and throws {@link IllegalArgumentException} at a bad one. */
+  public interface Api {
+    Response answer(String method, String path, Buffer body) throws InterruptedException;
+  }
+
+  private final Api api;
   private final BooleanSupplier stopping;
   private final Semaphore requests = new Semaphore(MAX_REQUESTS);
 
-  BankServer(BankApi api, BooleanSupplier stopping) {
+  public JsonServer(Api api, BooleanSupplier stopping) {
     this.api = api;
     this.stopping = stopping;
   }
 
-  HttpServer listen(Vertx vertx, String host, int port) {
-    String problem = "The bank cannot listen on %s:%d: %s (see BANK_HTTP_HOST and BANK_HTTP_PORT)";
-    return vertx
-        .createHttpServer()
-        .requestHandler(this::read)
-        .listen(port, host)
-        .recover(
-            e ->
-                Future.failedFuture(
-                    new ConfigException.Generic(problem.formatted(host, port, e.getMessage()), e)))
-        .await();
+  public Future<HttpServer> listen(Vertx vertx, String host, int port) {
+    return vertx.createHttpServer().requestHandler(this::read).listen(port, host);
   }
 
   private void read(HttpServerRequest request) {
@@ -62,6 +58,10 @@ final class BankServer {
   private void answer(HttpServerRequest request, Buffer body) {
     try {
       send(request, api.answer(request.method().name(), request.path(), body));
+    } catch (IllegalArgumentException e) {
+      send(request, Response.error(400, String.valueOf(e.getMessage())));
+    } catch (CallException | JournalException e) {
+      send(request, Response.error(503, "Send the same request again. " + e.getMessage()));
     } catch (InterruptedException | RuntimeException e) {
       LOG.error("A request failed", e);
       send(request, Response.error(500, "The request failed; see the node's log"));
