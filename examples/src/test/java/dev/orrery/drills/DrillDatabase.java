@@ -23,6 +23,7 @@ public final class DrillDatabase implements AutoCloseable {
   private final Optional<Path> programs = findPrograms();
   private final Path data;
   private Process server;
+  private Process standby;
   private int runs;
 
   public DrillDatabase(Lab lab) throws Exception {
@@ -79,8 +80,18 @@ public final class DrillDatabase implements AutoCloseable {
     server.onExit().join();
   }
 
-  /** The path of one of PostgreSQL's programs. */
-  public String program(String name) {
+  /** Starts a read-only copy that follows this server. */
+  public void startStandby(int port) throws InterruptedException {
+    // A backup leaves out what is named so, and it is deleted with the rest.
+    String folder = data.resolve("pgsql_tmp_standby").toString();
+    Process copy = lab.startServer("basebackup", OWNER, program("pg_basebackup"), "-h", data.toString(), "-D", folder, "-RN", "-cfast");
+    assertThat(copy.waitFor()).as("pg_basebackup; see " + lab.directory()).isZero();
+    standby = lab.startServer("standby", OWNER, program("postgres"), "-D", folder, "-k", folder, "-h", lab.serverHost(), "-p", "" + port);
+    Path log = lab.directory().resolve("standby.log");
+    await().atMost(NodeProcess.PATIENCE).until(() -> Files.readString(log).contains("ready to accept"));
+  }
+
+  private String program(String name) {
     return programs.orElseThrow().resolve(name).toString();
   }
 
@@ -94,6 +105,10 @@ public final class DrillDatabase implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
+    if (standby != null) {
+      standby.destroy();
+      standby.onExit().join();
+    }
     if (server != null && server.isAlive()) {
       crash();
     }

@@ -8,7 +8,7 @@ import dev.orrery.durable.ValueService;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.LinkedHashMap;
 import java.util.stream.Stream;
 
 /** One customer's cart. Nobody needs its history, so it is plain state. */
@@ -43,7 +43,7 @@ final class Cart implements ValueService<Cart.Message, Cart.State> {
     State cart = context.state();
     switch (message) {
       case Put(String product, long quantity, var reply) -> {
-        Map<String, Long> items = new TreeMap<>(cart.items);
+        Map<String, Long> items = new LinkedHashMap<>(cart.items);
         items.compute(product, (key, before) -> quantity == 0 ? null : quantity);
         reply.complete(
             items.size() > MAX_PRODUCTS
