@@ -1,5 +1,7 @@
 package dev.orrery.durable;
 
+import dev.orrery.Hosting;
+import java.util.concurrent.CopyOnWriteArrayList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,7 +24,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Every release must open the journals of version 1. Never change the fixtures to make it pass. */
+/** Every release must open the journals of versions 1 and 2. Never change the fixtures to make it pass. */
 class JournalFixtureTest extends OnEachDatabase {
   sealed interface Entry {}
 
@@ -116,5 +118,31 @@ class JournalFixtureTest extends OnEachDatabase {
         id -> reminded.handle(),
         name -> new Write(List.of(new Nested(List.of(), Map.of(), Optional.of(name))), null));
     assertThat(reminded.next().toString()).contains("review");
+  }
+
+  @Test
+  void aVersion2JournalKeepsItsMessagesProjectionsErasuresAndValues() throws Exception {
+    try (InputStream fixture = getClass().getResourceAsStream("journal-v2.sql")) {
+      database.execute(new String(fixture.readAllBytes(), UTF_8));
+    }
+    Journal journal = open();
+    List<String> heard = new CopyOnWriteArrayList<>();
+    Projection.Subscriber<Purse.Noted> mail = new Projection.Subscriber<>() {
+      @Override
+      public void handle(StoredEvent<Purse.Noted> stored) { heard.add(stored.event().text()); }
+
+      @Override
+      public void erased(String id) { heard.add("erased " + id); }
+    };
+    Handle<Projection> subscription = node.spawn(journal.subscription("mail", Purse.TYPE, mail));
+    journal.entities(node, Purse.TYPE, () -> new Purse.Service(Purse.STORE), Hosting.anywhere());
+    node.awaitIdle();
+    assertThat(heard).isEmpty();
+    subscription.call(Projection.resume());
+    node.awaitIdle();
+    assertThat(heard).containsExactly("unseen", "erased eve", "waiting");
+    assertThat(journal.store.messages().backlog()).extracting("waiting", "parked").containsExactly(2L, 1L);
+    var profile = node.spawn(journal.spec(StoredStateTest.PROFILE, "p", StoredStateTest.Profiles::new));
+    assertThat(profile.<StoredStateTest.Profile>call(reply -> new StoredStateTest.Rename("", reply)).name()).isEqualTo("Ada");
   }
 }

@@ -12,7 +12,8 @@ public sealed interface Outcome {
   record Failed(Exception cause, boolean mayHaveBeenStored) implements Outcome {
     /** Whether the database is well, and refused what this append holds. */
     public boolean isForItsContent() {
-      return cause instanceof Rejected rejected && rejected.forItsContent;
+      // A deadlock, or a missing table or right, may hit one append, and yet is not its fault.
+      return cause instanceof Rejected rejected && rejected.forItsContent && !String.valueOf(rejected.getSQLState()).matches("4[02].*");
     }
   }
 }
