@@ -13,7 +13,6 @@ import dev.orrery.cluster.internal.placement.Message.Receipt;
 import dev.orrery.cluster.internal.placement.Message.Renewal;
 import dev.orrery.cluster.internal.placement.Message.Verdict;
 import dev.orrery.cluster.internal.placement.Offers.Host;
-import dev.orrery.cluster.internal.placement.PlacementView.CharterView;
 import dev.orrery.internal.address.NodeId;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -46,6 +45,7 @@ final class CharterLeasing implements Leasing, CharterCopy.Listener, Steward.Out
   private final History history;
   private final Listener listener;
   private final CharterCopy copy;
+  private final CharterStatus status;
   private final Steward steward;
   private final CharterVoter voter;
   private final CharterClaims claims;
@@ -77,6 +77,7 @@ final class CharterLeasing implements Leasing, CharterCopy.Listener, Steward.Out
     this.history = history;
     this.listener = listener;
     this.copy = new CharterCopy(arbiter, times.permitNanos(), clocks, links, this);
+    this.status = new CharterStatus(copy, offers);
     this.steward = new Steward(self.id(), times, this);
     this.voter = new CharterVoter(times.silenceNanos(), this::mayBePaused, clocks.nanoTime());
     this.claims = new CharterClaims(times, clocks, random, quorum, offers::isAwake, listener);
@@ -156,8 +157,7 @@ final class CharterLeasing implements Leasing, CharterCopy.Listener, Steward.Out
   public void learned(Charter before, boolean own) {
     Charter charter = copy.charter();
     long now = clocks.nanoTime();
-    CharterChange.describe(before, charter, this::whyUnfit)
-        .ifPresent(change -> history.charterChanged(charter.epoch(), change));
+    status.changeSince(before).ifPresent(change -> history.charterChanged(charter.epoch(), change));
     if (charter.epoch() != before.epoch()) {
       quorum = new Quorum(charter);
       voter.enterEpoch(now);
@@ -344,52 +344,7 @@ final class CharterLeasing implements Leasing, CharterCopy.Listener, Steward.Out
 
   @Override
   public Status status() {
-    Charter charter = copy.charter();
-    List<String> voters = quorum.seats.stream().map(NodeId::name).toList();
-    List<NodeId> absent = quorum.seats.stream().filter(it -> !offers.isAwake(it)).toList();
-    List<String> problems = new ArrayList<>();
-    boolean starting = !wasInTouch && copy.failure().isEmpty();
-    if (!reachesMajority() || charter.grantMillis() < grantMillis()) {
-      copy.failure()
-          .or(() -> inTouch ? Optional.empty() : Optional.of("it has not answered"))
-          .ifPresent(why -> problems.add("it cannot use the arbiter: " + why));
-    }
-    if (!reachesMajority() && !voters.isEmpty()) {
-      problems.add(
-          "it reaches no majority of the voters %s: %s%s"
-              .formatted(
-                  voters,
-                  String.join(", ", absent.stream().map(this::whyUnfit).toList()),
-                  charter.isChallenged() && inTouch
-                      ? "; they are replaced unless they answer within %d ms of the challenge"
-                          .formatted((charter.permitMillis() + charter.grantMillis()) * 11 / 10)
-                      : ""));
-    }
-    CharterView view =
-        new CharterView(
-            charter.epoch(),
-            charter.voters().stream().map(Seat::toString).toList(),
-            charter.next().stream().map(Seat::toString).toList(),
-            charter.isChallenged(),
-            copy.failure());
-    return new Status(
-        Optional.of(view), voters, absent.stream().map(NodeId::name).toList(), problems, starting);
-  }
-
-  /** Why that process should not be a voter, as far as this node sees. */
-  private String whyUnfit(NodeId process) {
-    Host host = offers.get(process);
-    if (host == null) {
-      return process + " is out of reach";
-    }
-    String suspicion = host.suspicion;
-    if (suspicion != null) {
-      return suspicion;
-    }
-    if (!host.awake) {
-      return process + " is cut off from the arbiter";
-    }
-    return process + (host.leaving ? " is leaving" : " is not needed");
+    return status.of(reachesMajority(), grantMillis(), wasInTouch);
   }
 
   private static long millis(long nanos) {

@@ -169,7 +169,7 @@ final class Steward {
   }
 
   /** The tenth is for the clocks' rates. */
-  long challengeNanosLeft(long now) {
+  private long challengeNanosLeft(long now) {
     long nanos = TimeUnit.MILLISECONDS.toNanos(charter.permitMillis() + charter.grantMillis());
     return challengeSeenAt + nanos + nanos / 10 - now;
   }

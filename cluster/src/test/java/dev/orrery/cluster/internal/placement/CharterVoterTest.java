@@ -21,10 +21,10 @@ class CharterVoterTest {
   private static final List<Refusal> TAKEN = List.of(new Refusal(0, 0));
 
   /** The clock wraps during most tests. */
-  private static final long START = Long.MAX_VALUE - 1000;
+  private long start = Long.MAX_VALUE - 1000;
 
   private final Set<NodeId> mayBePaused = new HashSet<>();
-  private final CharterVoter voter = new CharterVoter(3000, mayBePaused::contains, START);
+  private final CharterVoter voter = new CharterVoter(3000, mayBePaused::contains, start);
   private long round;
 
   private static Bid quick(Unit unit, long ballot) {
@@ -33,7 +33,7 @@ class CharterVoterTest {
 
   private Optional<Verdict> ask(NodeId host, long round, long account, long now, Bid... bids) {
     Renewal renewal = new Renewal(round, 1, 1, account, false, 1800, 8800, List.of(bids));
-    return voter.vote(host, renewal, 1, START + now);
+    return voter.vote(host, renewal, 1, start + now);
   }
 
   private long account(NodeId host, long now) {
@@ -110,10 +110,10 @@ class CharterVoterTest {
   @Test
   void grantsOutliveTheirEpoch() {
     refusals(A, 0, new Bid(FIRST, 1, false));
-    voter.enterEpoch(START + 800);
-    assertThat(voter.outstandingNanos(START + 800)).isEqualTo(8000);
+    voter.enterEpoch(start + 800);
+    assertThat(voter.outstandingNanos(start + 800)).isEqualTo(8000);
     assertThat(refusals(B, 801, quick(FIRST, 1L << 40))).isEqualTo(TAKEN);
-    assertThat(voter.isIdle(START + 8799)).isFalse();
-    assertThat(voter.isIdle(START + 8800)).isTrue();
+    assertThat(voter.isIdle(start + 8799)).isFalse();
+    assertThat(voter.isIdle(start + 8800)).isTrue();
   }
 }
