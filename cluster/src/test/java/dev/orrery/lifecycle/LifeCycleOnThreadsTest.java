@@ -53,7 +53,7 @@ class LifeCycleOnThreadsTest {
     private final RandomGenerator random;
     private final Journal journal;
     private final TestNode node = TestNode.start(CONFIG);
-    private final Witness witness = new Witness();
+    private final Witness witness = new Witness(new Totals(true));
     private final List<Mix> mixes = new ArrayList<>();
     private final List<Handle<Script>> targets = new ArrayList<>();
     private final Map<String, ManualLease> leases = new ConcurrentSkipListMap<>();

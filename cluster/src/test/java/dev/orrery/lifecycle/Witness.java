@@ -16,11 +16,15 @@ final class Witness {
   private final List<String> broken = new ArrayList<>();
   private final Map<String, Player> alive = new TreeMap<>();
   private final Set<String> spoiled = new HashSet<>();
-  private final Map<String, Long> stored = new HashMap<>();
   private final Map<String, Integer> latestSeen = new HashMap<>();
   private final Set<String> seen = new HashSet<>();
   private final Set<String> handled = new HashSet<>();
+  private final Totals totals;
   private int instances;
+
+  Witness(Totals totals) {
+    this.totals = totals;
+  }
 
   synchronized void note(String event) {
     if (broken.isEmpty()) {
@@ -81,13 +85,14 @@ final class Witness {
   }
 
   synchronized void recovered(String name, long total) {
-    long expected = stored.getOrDefault(name, 0L);
-    require(total == expected, name + " recovered " + total + " of " + expected + " events");
+    require(
+        totals.mayRecover(name, total),
+        name + " recovered " + total + " of " + totals.latest(name) + " events");
   }
 
   synchronized void stored(String name, long total) {
-    long expected = stored.merge(name, 1L, Long::sum);
-    require(total == expected, name + " counts " + total + " of " + expected + " events");
+    long before = totals.latest(name);
+    require(totals.store(name, total), name + " counts " + total + " events after " + before);
   }
 
   /** A message has reached its service; false if it had before, and so comes from the stash. */

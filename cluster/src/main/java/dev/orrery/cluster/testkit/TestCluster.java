@@ -33,8 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TestCluster implements AutoCloseable {
   private static final Duration UNTIL_HEALED = ChronoUnit.FOREVER.getDuration();
-  private static final long FIRST_LOOK_NANOS = 1_000_000;
-  private static final long LAST_LOOK_NANOS = 128_000_000;
+  private static final Duration LONGEST_LOOK = Duration.ofMillis(100);
 
   private final Simulation simulation;
 
@@ -122,16 +121,7 @@ public final class TestCluster implements AutoCloseable {
    * @throws AssertionError as {@link #await}
    */
   public void awaitUntil(String what, BooleanSupplier condition) {
-    long sinceNanos = simulation.time().nowNanos();
-    long limitNanos = simulation.waitLimitNanos();
-    long stepNanos = FIRST_LOOK_NANOS;
-    while (!condition.getAsBoolean()) {
-      if (simulation.time().nowNanos() >= limitNanos) {
-        throw simulation.neverEnds(what, sinceNanos);
-      }
-      simulation.advance(Duration.ofNanos(stepNanos));
-      stepNanos = Math.min(2 * stepNanos, LAST_LOOK_NANOS);
-    }
+    simulation.awaitUntil(what, LONGEST_LOOK, condition);
   }
 
   /** Starts one more member, with the next index, and moves time until it is set up. */

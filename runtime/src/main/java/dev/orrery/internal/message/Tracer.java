@@ -49,8 +49,9 @@ public interface Tracer {
 
   /** Whether this passes between the runtime's own services, and so means nothing to a test. */
   static boolean isRuntimes(Object message) {
-    String home = message.getClass().getPackageName();
-    return message.getClass().getProtectionDomain() == Tracer.class.getProtectionDomain()
-        && (home.equals("dev.orrery.durable") || home.startsWith("dev.orrery.internal."));
+    Class<?> type = message.getClass();
+    return message instanceof Hint
+        || (type.getPackageName().startsWith("dev.orrery.internal.")
+            && type.getProtectionDomain() == Tracer.class.getProtectionDomain());
   }
 }

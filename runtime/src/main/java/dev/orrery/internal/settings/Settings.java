@@ -24,6 +24,14 @@ public final class Settings {
   /** What seeded tests read. With anything but a number it is a slip for orrery.cluster.seeds. */
   private static final Pattern SEED_PROPERTY = Pattern.compile("orrery\\.seeds?=-?\\d+");
 
+  /** Read once. defaultReference would count a misspelt system property as a known setting. */
+  private static final class Known {
+    static final Config SETTINGS =
+        ConfigFactory.parseResources(Settings.class.getClassLoader(), "reference.conf")
+            .withOnlyPath(ROOT)
+            .resolve();
+  }
+
   private Settings() {}
 
   /**
@@ -32,9 +40,7 @@ public final class Settings {
    */
   public static Config resolve(Config given) {
     ClassLoader loader = Settings.class.getClassLoader();
-    // defaultReference would count a misspelt system property as a known setting.
-    Config known =
-        ConfigFactory.parseResources(loader, "reference.conf").withOnlyPath(ROOT).resolve();
+    Config known = Known.SETTINGS;
     Config config = given.withFallback(ConfigFactory.defaultReference(loader)).resolve();
     for (Map.Entry<String, ConfigValue> entry : config.withOnlyPath(ROOT).entrySet()) {
       if (SEED_PROPERTY.matcher(entry.getKey() + "=" + entry.getValue().unwrapped()).matches()) {

@@ -29,6 +29,7 @@ public final class Simulation implements AutoCloseable {
 
   private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
   private static final Duration LONGEST_SETTLING = Duration.ofSeconds(30);
+  private static final Duration FIRST_LOOK = Duration.ofMillis(1);
   private static final Duration SETTLING_LOOK = Duration.ofMillis(100);
   private static final int SETTLED_LOOKS = 2;
 
@@ -219,8 +220,21 @@ public final class Simulation implements AutoCloseable {
     }
   }
 
+  /** Moves time until the condition holds. The test's thread asks it, at most this far apart. */
+  public void awaitUntil(Object what, Duration longestStep, BooleanSupplier condition) {
+    long fromNanos = time.nowNanos();
+    long limitNanos = waitLimitNanos();
+    for (Duration step = FIRST_LOOK; !condition.getAsBoolean(); ) {
+      if (time.nowNanos() >= limitNanos) {
+        throw neverEnds(what, fromNanos);
+      }
+      advance(step);
+      step = step.compareTo(longestStep.dividedBy(2)) < 0 ? step.multipliedBy(2) : longestStep;
+    }
+  }
+
   /** When a wait that begins now is given up. */
-  public long waitLimitNanos() {
+  private long waitLimitNanos() {
     long lastDueNanos = Math.max(time.in(ledger.nanosLeftOfTest()), chaos.untilNanos());
     return lastDueNanos + LONGEST_WAIT.toNanos();
   }

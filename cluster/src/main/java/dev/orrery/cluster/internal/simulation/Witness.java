@@ -6,6 +6,7 @@ import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.Call;
 import dev.orrery.internal.message.Failure;
+import dev.orrery.internal.message.Hint;
 import dev.orrery.internal.message.Letter;
 import dev.orrery.internal.message.Target;
 import dev.orrery.internal.message.Tracer;
@@ -46,6 +47,9 @@ record Witness(
       fail(call, "only the test's thread and the services can use an open test cluster");
     } else if (!member.isAlive()) {
       member.machine().answerTest(() -> fail(call, member.howItEnded()));
+    } else if (envelope.message() instanceof Hint) {
+      // The journal has what it stands for, so it may be lost without a word.
+      deliver.accept(envelope);
     } else {
       Turn turn = Turn.current();
       Object sender = turn != null ? turn.job() : scheduler.isInTask() ? null : Ledger.TEST;

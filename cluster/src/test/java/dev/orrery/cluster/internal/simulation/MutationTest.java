@@ -8,9 +8,6 @@ import com.typesafe.config.ConfigFactory;
 import dev.orrery.Handle;
 import dev.orrery.cluster.internal.link.Frames;
 import dev.orrery.cluster.testkit.Counter;
-import dev.orrery.internal.entity.Hosted;
-import dev.orrery.internal.entity.Placer;
-import dev.orrery.internal.entity.Running;
 import dev.orrery.internal.service.Lease;
 import java.util.List;
 import java.util.function.Consumer;
@@ -35,11 +32,7 @@ class MutationTest {
     assertCaught(
         "two holders of a lease",
         member -> {
-          Placer real = member.cluster().placer();
-          member
-              .node()
-              .host()
-              .placeWith((hosted, hosting) -> real.offer(new Unchecked(hosted), hosting));
+          Tapped.leasesOf(member, (type, lease) -> new Unchecked(lease));
           Counter.host(member);
         },
         simulation -> {
@@ -101,33 +94,15 @@ class MutationTest {
   }
 
   /** Its services believe in their lease for as long as they run. */
-  private record Unchecked(Hosted hosted) implements Hosted {
+  private record Unchecked(Lease real) implements Lease {
     @Override
-    public String name() {
-      return hosted.name();
+    public State state() {
+      return State.VALID;
     }
 
     @Override
-    public int shards() {
-      return hosted.shards();
-    }
-
-    @Override
-    public Running start(int shard, Lease lease, Runnable stopped) {
-      return hosted.start(
-          shard,
-          new Lease() {
-            @Override
-            public State state() {
-              return State.VALID;
-            }
-
-            @Override
-            public long ballot() {
-              return lease.ballot();
-            }
-          },
-          stopped);
+    public long ballot() {
+      return real.ballot();
     }
   }
 }

@@ -13,4 +13,7 @@ public interface Scenario {
 
   /** Throws an {@link AssertionError} if a promise was broken. */
   void check(Simulation simulation);
+
+  /** As {@link #check}, once every member has left. */
+  default void closed() {}
 }

@@ -105,6 +105,10 @@ public final class Traffic implements Scenario {
 
   @Override
   public void check(Simulation simulation) {
+    // The last mayflies may still be alive.
+    for (int look = 0; look < 100 && !isQuiet(simulation); look++) {
+      simulation.advance(Duration.ofMillis(100));
+    }
     ledger.check();
     for (SimMember node : simulation.living()) {
       Set<Listing> expected = new HashSet<>();
@@ -126,6 +130,13 @@ public final class Traffic implements Scenario {
           .isEmpty();
       assertThat(node.links().refusals()).as("input refused by %s", node).isZero();
     }
+  }
+
+  private boolean isQuiet(Simulation simulation) {
+    return !ledger.hasOpenWaits()
+        && simulation.living().stream()
+            .flatMap(node -> node.links().stats().stream())
+            .allMatch(link -> link.queuedBytes() + link.unacknowledgedBytes() == 0);
   }
 
   private static Key<Post> key(SimMember node) {

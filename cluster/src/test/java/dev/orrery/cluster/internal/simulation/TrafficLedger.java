@@ -78,6 +78,10 @@ final class TrafficLedger {
     }
   }
 
+  boolean hasOpenWaits() {
+    return waits.stream().anyMatch(wait -> wait.ends == 0 && wait.on.isAlive());
+  }
+
   void check() {
     for (int number = 0; number < messages.size(); number++) {
       Message message = messages.get(number);

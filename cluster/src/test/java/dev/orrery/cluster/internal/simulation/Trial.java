@@ -5,6 +5,7 @@ import ch.qos.logback.classic.Logger;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.slf4j.LoggerFactory;
@@ -12,22 +13,21 @@ import org.slf4j.LoggerFactory;
 /** Scenarios on a simulated cluster: load, faults, healing, and then their checks. */
 public final class Trial {
   private static final Duration STEP = Duration.ofMillis(50);
-  private static final Duration CALM = Duration.ofSeconds(1);
+  private static final Duration CALM = Duration.ofMillis(200);
   private static final Duration BETWEEN_FAULTS = Duration.ofSeconds(3);
 
   /** A leaving node gives up and restarts, a new voter wakes, and links are made again. */
   private static final Duration LONGEST_HEALING = Duration.ofSeconds(45);
 
-  /** Longer than a call or a message for a name may wait. */
-  private static final Duration SETTLING = Duration.ofSeconds(7);
-
   private final Simulation simulation;
   private final List<Scenario> scenarios;
+  private final Duration nameWait;
   private boolean loaded = true;
 
   /** Takes a config from {@link #config}. The load is on from the start. */
   public Trial(long seed, Config config, Scenario... scenarios) {
     this.scenarios = List.of(scenarios);
+    nameWait = config.getDuration("orrery.node.names.wait");
     simulation = new Simulation(seed, config, this::setUp);
   }
 
@@ -72,10 +72,12 @@ public final class Trial {
   public void run(int size, Duration trouble) {
     try (simulation) {
       simulation.start(size).advance(CALM);
-      simulation.chaos().begin(trouble, BETWEEN_FAULTS, List.of(Chaos.Kind.values()));
+      Duration gap = Collections.min(List.of(BETWEEN_FAULTS, trouble.dividedBy(2)));
+      simulation.chaos().begin(trouble, gap, List.of(Chaos.Kind.values()));
       simulation.advance(trouble);
       healAndCheck();
     }
+    scenarios.forEach(Scenario::closed);
   }
 
   /** Ends the load, waits for the cluster to settle after its faults, and checks. */
@@ -85,7 +87,8 @@ public final class Trial {
       throw simulation.neverEnds("the cluster to heal", simulation.chaos().untilNanos());
     }
     scenarios.forEach(scenario -> scenario.healed(simulation));
-    simulation.advance(SETTLING);
+    // Longer than a call or a message for a name may wait.
+    simulation.advance(nameWait.plus(CALM));
     scenarios.forEach(scenario -> scenario.check(simulation));
   }
 
