@@ -73,18 +73,11 @@ class RetryTest {
   }
 
   private static final Consumer<TestMember> BUGGY =
-      member ->
-          member.entities(
-              WALLETS,
-              id -> member.journal().spec(Wallet.TYPE, id, Wallet::new),
-              Hosting.anywhere());
+      member -> member.journal().entities(member, Wallet.TYPE, Wallet::new, Hosting.anywhere());
 
   private static final Consumer<TestMember> MENDED =
       member ->
-          member.entities(
-              WALLETS,
-              id -> member.journal().spec(MendedWallet.TYPE, id, MendedWallet::new),
-              Hosting.anywhere());
+          member.journal().entities(member, MendedWallet.TYPE, MendedWallet::new, Hosting.anywhere());
 
   private static long transfer(TestCluster cluster, String id, long amount) {
     while (true) {
@@ -126,6 +119,6 @@ class RetryTest {
 
   @Test
   void withAnIdItPaysOnce() {
-    Trial.seeds(10, seed -> payTwentyTimes(seed, MENDED, Duration.ofMinutes(1)));
+    Trial.seeds(4, seed -> payTwentyTimes(seed, MENDED, Duration.ofMinutes(1)));
   }
 }

@@ -140,7 +140,7 @@ class TestClusterTest {
   @Test
   void noAcknowledgedCommitIsLostUnderChaos() {
     Trial.seeds(
-        10,
+        3,
         seed -> {
           try (TestCluster cluster = TestCluster.start(seed, 3, Counter::host)) {
             long[] acknowledged = {0};

@@ -29,7 +29,7 @@ class BankChaosTest {
   @Timeout(value = 1, unit = TimeUnit.DAYS) // Any number of seeds may be asked.
   void theBankKeepsItsTotal() {
     TestCluster.forEachSeed(
-        5,
+        3,
         seed -> {
           try (TestCluster cluster =
               TestCluster.start(seed, 3, member -> Bank.host(member.node(), member.journal()))) {

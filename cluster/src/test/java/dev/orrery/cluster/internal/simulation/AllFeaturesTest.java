@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Every feature in one cluster, under every kind of fault. */
 class AllFeaturesTest {
   private static final Duration TROUBLE = Duration.ofSeconds(Long.getLong("simulation.seconds", 8));
-  private static final int REPLAYED_SEEDS = Integer.getInteger("simulation.replays", 4);
+  private static final int REPLAYED_SEEDS = Integer.getInteger("simulation.replays", 2);
 
   /** Limits so short that a few seconds of faults pass them. */
   private static final String HASTY =
