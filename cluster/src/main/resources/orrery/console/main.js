@@ -5,6 +5,7 @@ import { DeadLetters } from "./dead-letters.js";
 import { h, render, tags, useEffect, useRef } from "./dom.js";
 import { plural } from "./format.js";
 import { History } from "./history.js";
+import { Journal } from "./journal.js";
 import { Node } from "./node.js";
 import { Overview } from "./overview.js";
 import { heading, loaded, time } from "./parts.js";
@@ -27,6 +28,7 @@ const VIEWS = new Map([
   ["types", { tab: "Types", draw: Types }],
   ["history", { tab: "History", draw: History }],
   ["placement", { tab: "Placement", draw: Placement }],
+  ["journal", { tab: "Journal", draw: Journal }],
   ["dead-letters", { tab: "Dead letters", draw: DeadLetters }],
   ["service", { draw: Service }],
   ["node", { draw: Node }],
@@ -53,7 +55,7 @@ const searchForm = (text) =>
       name: "text",
       defaultValue: text,
       "aria-label": "Search all nodes",
-      placeholder: "Name, type or id, such as cart/7",
+      placeholder: "Name, type or id",
     }),
     button("Search"),
   );

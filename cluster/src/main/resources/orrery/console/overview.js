@@ -81,7 +81,7 @@ export function Overview({ health }) {
       div(
         panel(
           "Traffic",
-          null,
+          types?.unanswered.length > 0 && `the charts leave out ${plural(types.unanswered.length, "node")}`,
           orbit(health.nodes),
           types && [chart("Messages/s", "messages"), chart("Dead letters/s", "deadLetters", "bad")],
         ),

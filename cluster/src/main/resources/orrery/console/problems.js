@@ -17,7 +17,7 @@ function wayToCause({ kind, nodes: [node], service }) {
     case "journal":
     case "projection":
     case "parked":
-      return ["See the journal", urlOf("journal")];
+      return ["See the journal", urlOf("journal", { node })];
     case "dead_letters":
       return ["See dead letters", urlOf("dead-letters")];
     case "down":

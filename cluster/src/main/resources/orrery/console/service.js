@@ -9,6 +9,9 @@ import { Action } from "./token.js";
 
 const { a, div, li, p, pre, ul } = tags;
 
+/** The frames of a stack that are not the application's. */
+const PLUMBING = /^(java\.|jdk\.|dev\.orrery\.internal\.)/;
+
 /** A label ends in its handle, as in "mailer (n1/12)". A family is on one node. */
 function relative(node, label) {
   const id = label.match(/\/(\d+)\)$/)?.[1];
@@ -24,7 +27,7 @@ const list = (items, total, draw) => [
 
 const task = ({ thread, state, waitingFor, stack }) => [
   p(badge(state), ` on thread ${thread}`, waitingFor && `, for ${waitingFor}`),
-  stack.length > 0 && pre({ class: "stack" }, stack.map((frame) => div(`at ${frame}`))),
+  stack.length > 0 && pre({ class: "stack" }, stack.map((frame) => div({ class: PLUMBING.test(frame) ? "" : "own" }, frame))),
 ];
 
 const stop = (service, title) =>

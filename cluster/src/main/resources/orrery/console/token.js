@@ -1,7 +1,7 @@
 // The forms that ask for the token: to read a port beyond loopback, and to change something.
 
 import { keepToken, request, token } from "./api.js";
-import { tags, useRef, useState } from "./dom.js";
+import { h, tags, useLayoutEffect, useRef, useState } from "./dom.js";
 import { heading, note } from "./parts.js";
 
 const { button, dialog, div, form, h2, input, label, p, span } = tags;
@@ -29,45 +29,50 @@ export function SignIn({ refusal }) {
   );
 }
 
-/**
- * A button that changes something, after a confirmation. `perform` is given a function that posts,
- * and says what came of it.
- */
-export function Action({ verb, question, consequence, perform }) {
+function Confirmation({ verb, question, consequence, perform, onDone, onClose }) {
   const box = useRef();
-  const [state, setState] = useState({});
-  const needsToken = !token.use() || state.failure?.status === 401;
+  const [{ working, failure }, setState] = useState({});
+  useLayoutEffect(() => box.current.showModal(), []);
   async function submit(event) {
     event.preventDefault();
     const secret = typedToken(event) ?? token.get();
-    setState({ ...state, working: true });
+    setState({ failure, working: true });
     try {
-      const outcome = await perform((topic, parameters) => request("POST", topic, parameters, secret));
-      if (secret !== token.get()) keepToken(secret);
-      setState({ outcome });
+      onDone(await perform((topic, parameters) => request("POST", topic, parameters, secret)));
       box.current?.close();
-    } catch (failure) {
-      setState({ failure });
+      if (secret !== token.get()) keepToken(secret);
+    } catch (refusal) {
+      setState({ failure: refusal });
     }
   }
-  return div(
-    { class: "action" },
-    span({ role: "status" }, state.outcome),
-    button({ onClick: () => box.current.showModal() }, `${verb}…`),
-    dialog(
-      { ref: box, "aria-label": question },
-      form(
-        { onSubmit: submit },
-        h2(question),
-        p(consequence),
-        needsToken && tokenField(),
-        p({ role: "alert", class: "failure" }, state.failure?.message),
-        div(
-          { class: "buttons" },
-          button({ type: "button", onClick: () => box.current.close() }, state.working ? "Close" : "Cancel"),
-          button({ class: "danger", disabled: state.working }, state.working ? "Working…" : verb),
-        ),
+  return dialog(
+    { ref: box, "aria-label": question, onClose },
+    form(
+      { onSubmit: submit },
+      h2(question),
+      p(consequence),
+      (!token.get() || failure?.status === 401) && tokenField(),
+      p({ role: "alert", class: "failure" }, failure?.message),
+      div(
+        { class: "buttons" },
+        button({ type: "button", onClick: () => box.current.close() }, working ? "Close" : "Cancel"),
+        button({ class: "danger", disabled: working }, working ? "Working…" : verb),
       ),
     ),
+  );
+}
+
+/**
+ * A button that changes something, after a confirmation. `perform` is given a function that posts,
+ * and says what came of it. What is confirmed is what was shown at the click, whatever comes later.
+ */
+export function Action(action) {
+  const [asked, setAsked] = useState();
+  const [outcome, setOutcome] = useState();
+  return div(
+    { class: "action" },
+    span({ role: "status" }, outcome),
+    button({ onClick: () => setAsked(action) }, `${action.verb}…`),
+    asked && h(Confirmation, { ...asked, onDone: setOutcome, onClose: () => setAsked(undefined) }),
   );
 }

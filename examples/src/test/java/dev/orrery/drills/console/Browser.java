@@ -24,9 +24,11 @@ import java.util.Base64;
 import java.util.List;
 import org.awaitility.core.ThrowingRunnable;
 
-/** Headless Chromium, through the chromedriver on the PATH. It can reach only one host. */
+/**
+ * Headless Chromium, through the chromedriver on the PATH. It reaches only loopback and one host.
+ */
 public final class Browser implements AutoCloseable {
-  public static final String ENTER = "\uE007";
+  static final String ENTER = "\uE007";
   static final String TAB = "\uE004";
   static final int WIDE = 1360;
   static final int PHONE = 390;
@@ -125,16 +127,18 @@ public final class Browser implements AutoCloseable {
   }
 
   /**
-   * Holds the view to all of axe's rules, wide in one color scheme and on a phone in the other, and
-   * leaves a picture of each in the folder.
+   * Holds the view to all of axe's rules, wide in one color scheme and on a phone in the other.
+   * With -Dorrery.pictures=true it leaves a picture of each in the folder.
    */
   void inspect(Path folder, String name, boolean wideIsDark) {
     for (int width : List.of(PHONE, WIDE)) {
       String scheme = (width == WIDE) == wideIsDark ? "dark" : "light";
       resize(width, 900);
       colors(scheme);
+      if (Boolean.getBoolean("orrery.pictures")) {
+        photograph(folder.resolve("%s-%d-%s.png".formatted(name, width, scheme)), width);
+      }
       assertThat(violations()).as("%s at %d px, %s", name, width, scheme).isEmpty();
-      photograph(folder.resolve("%s-%d-%s.png".formatted(name, width, scheme)), width);
       assertThat(eval("document.documentElement.scrollWidth")).as(name).isEqualTo(width);
     }
   }
@@ -169,7 +173,7 @@ public final class Browser implements AutoCloseable {
   }
 
   private void photograph(Path file, int width) {
-    int height = Math.min(2400, (Integer) eval("document.documentElement.scrollHeight"));
+    int height = Math.min(1600, (Integer) eval("document.documentElement.scrollHeight"));
     JsonObject clip = JsonObject.of("x", 0, "y", 0, "width", width, "height", height, "scale", 1);
     JsonObject shot =
         (JsonObject)
@@ -215,7 +219,7 @@ public final class Browser implements AutoCloseable {
                 "--disable-sync",
                 "--no-proxy-server",
                 "--hide-scrollbars",
-                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE " + host));
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE " + host));
     if (System.getProperty("user.name").equals("root")) {
       flags.add("--no-sandbox");
     }

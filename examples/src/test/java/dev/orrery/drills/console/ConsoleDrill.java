@@ -19,7 +19,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 
 /**
  * One bad night, seen in Chromium: two nodes of this checkout and one of the last release get into
- * one trouble after another. Pictures of each view are left in target/drills/console.
+ * one trouble after another.
  */
 @TestMethodOrder(OrderAnnotation.class)
 class ConsoleDrill {
@@ -69,7 +69,6 @@ class ConsoleDrill {
     assertThat(browser.text("#status")).contains("Live from n0").containsPattern(MOMENT);
     assertThat(browser.eval("orbit.textContent").toString()).contains("x2x4q", "k8w7z");
     eventually(() -> assertThat(browser.count(".link .dots")).isEqualTo(6));
-    inspect("well", false);
 
     String colors = "[...nodes.querySelectorAll('.node')].map(it => it.style.cssText)";
     Object here = browser.eval(colors);
@@ -88,9 +87,9 @@ class ConsoleDrill {
     first.ask("spoil " + entityOn("n0"));
     open("");
 
+    browser.see("#problems", "no price for " + Shop.MARKUP, "MAILBOX_FULL");
     browser.see("#problems li", "mailer@" + POD, "is stuck", "0 messages");
     browser.see("#services tbody tr", "mailer@" + POD, "stuck");
-    browser.see("#problems", "no price for " + Shop.MARKUP, "MAILBOX_FULL");
     assertThat(ctl.run("health")).startsWith("CRITICAL").contains("mailer@" + POD);
     inspect("overview", true);
 
@@ -212,22 +211,19 @@ class ConsoleDrill {
     pod.kill();
 
     browser.see("#problems", POD + " went down", "It has not come back");
-    browser.click("nav", "Placement");
-    browser.see("#unhosted", "cart", "vacant", POD);
-    inspect("placement", false);
     browser.click("nav", "History");
     browser.see("#history", "Down", POD, "Restarted", "no price for " + Shop.MARKUP, "Taken over");
     assertThat(browser.text("#history")).containsPattern(MOMENT);
     inspect("history", true);
     open("dead-letters?reason=UNREACHABLE");
     browser.see("#dead-letters", "may have arrived", "cart/");
-    open("placement?type=cart&id=" + id);
-    eventually(() -> assertThat(browser.text("#entity")).containsAnyOf("n0", OLD));
+    assertThat(browser.eval("fetch('metrics').then(it => it.text())").toString())
+        .containsPattern("orrery_takeover_seconds_count\\{type=\"cart\"} [1-9]");
   }
 
   @Test
   @Order(9)
-  void drainingWorksOnTheOldNodeAndAFrozenConsoleSaysWhenItWasLastUpdated() {
+  void withEveryNodeDrainedPlacementSaysWhyNothingIsHosted() {
     open("node?name=" + OLD);
     browser.see("main", "Links", "0.1.0");
     inspect("node", false);
@@ -235,10 +231,26 @@ class ConsoleDrill {
     browser.click("dialog", "Drain");
     browser.see("main", "Drained " + OLD, "leaving");
 
+    assertThat(ctl.run("drain", "--token", "sesame")).contains("Drained n0");
+
+    browser.click("nav", "Placement");
+    browser.see("#unhosted", "cart", "0–63", "vacant", "every node that offers it is leaving");
+    browser.submit("[name=id]", "7");
+    browser.see("#entity", "cart/7", "vacant", "is leaving");
+    assertThat(ctl.run("shards")).contains("Not served: cart");
+    inspect("placement", false);
+  }
+
+  @Test
+  @Order(10)
+  void aFrozenConsoleSaysWhenItWasLastUpdated() {
+    open("");
+    browser.see("#nodes", OLD);
+
     first.freeze();
 
     browser.see("#status", "No answer from n0", "last updated at");
-    assertThat(browser.text("main")).contains(OLD);
+    assertThat(browser.text("#nodes")).contains(OLD);
   }
 
   private static String entityOn(String node) {

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 final class TypeObserver implements Observer {
   private static final int CALLS_TIMED_PER_ROUND = 64;
 
+  /** The class of a message from another node, until it has been decoded. */
+  private static final String BYTES = byte[].class.getName();
+
   private final Types types;
   private final EventLog events;
 
@@ -31,7 +34,7 @@ final class TypeObserver implements Observer {
   public void running(Target<?> service, String message, int millis) {
     ServiceType type = types.of(service);
     type.busyMillis.add(millis);
-    types.of(type, message).busyMillis().add(millis);
+    types.of(type, message.equals(BYTES) ? "decoding" : message).busyMillis().add(millis);
   }
 
   @Override

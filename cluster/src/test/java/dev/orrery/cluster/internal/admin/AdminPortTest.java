@@ -199,6 +199,13 @@ class AdminPortTest {
     assertThat(run(1, here, "drain", "n1", "-n", "n2")).contains("--node says n2");
     assertThat(run(1, here, "members", "-u", "" + TestCluster.freePort()))
         .contains("Is the node running?");
+    assertThat(run(1, here, "history", "--kinds", "crash")).contains("DOWN", "not crash");
+    assertThat(run(1, here, "types", "--minutes", "11")).contains("from 1 to 10");
+    assertThat(run(1, here, "entity", "nothing", "7"))
+        .contains("No node hosts entities of type nothing");
+    assertThat(run(1, here, "search", " ")).contains("Give a text");
+    assertThat(run(0, here, "search", "[no such*"))
+        .contains("No running service", "Left out: Node n2");
     assertThat(run(2, here, "membres")).contains("members");
   }
 

@@ -76,6 +76,29 @@ class GuardTest {
   }
 
   @Test
+  void aWrongTokenIsCalledWrongAndThePageAsksForItWithoutTheBrowsersBox() {
+    assertThat(exposed.get("/api/members", BEARER + "x").body()).contains("The token is wrong");
+    assertThat(local.send("POST", "/api/drain", BEARER + "x").body())
+        .contains("The token is wrong");
+    assertThat(exposed.get("/api/members").head()).contains("Basic realm");
+    assertThat(exposed.get("/api/members", "X-Requested-With: console").head())
+        .doesNotContain("Basic");
+    assertThat(exposed.get("/").head()).contains("text/html").doesNotContain("Basic");
+  }
+
+  @Test
+  void onlyThePagesOwnFilesAreServed() {
+    for (String file :
+        List.of("main.js", "preact.js", "preact-hooks.js", "uplot.js", "uplot.css")) {
+      assertThat(exposed.get("/console/" + file).status()).as(file).isEqualTo(200);
+    }
+    for (String file :
+        List.of("nothing.js", "..%2F..%2Freference.conf", "..%2Fconsole%2Fmain.js")) {
+      assertThat(exposed.get("/console/" + file).status()).as(file).isEqualTo(404);
+    }
+  }
+
+  @Test
   void withNoTokenSetWhatNeedsOneIsRefusedAndTheSettingIsNamed() {
     Http.Response refused =
         serve(true, Optional.empty()).send("POST", "/api/drain", "Authorization: Bearer ");
