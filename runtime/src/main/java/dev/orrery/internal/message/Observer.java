@@ -21,8 +21,12 @@ public interface Observer {
    */
   void failed(Target<?> service, String message, String account, boolean restarts);
 
-  /** The service has left the registry, having taken that many messages. The count wraps. */
-  void stopped(Target<?> service, int taken);
+  /**
+   * Messages of the service's type that no live service's progress shows: those that it handled,
+   * once it has left the registry, or those that it inherits, which its progress starts below zero
+   * by. The count wraps.
+   */
+  void credit(Target<?> service, int messages);
 
   /** An ask or call begins. What this returns, if anything, runs when it ends. */
   @Nullable Runnable calling(Target<?> callee);

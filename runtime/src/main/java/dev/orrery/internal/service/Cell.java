@@ -245,6 +245,14 @@ public final class Cell<M> extends Lifecycle<M> implements Resident<M>, Chain.Li
   /** Takes over what the last instance of an entity left. Only for {@link Keeper#spawned}. */
   public void inherit(ArrayDeque<Envelope> left) {
     instance.extras().held().inherit(left);
+    credit(left.size());
+  }
+
+  private void credit(int messages) {
+    Observer observer = messaging().instruments().observer();
+    if (observer != null) {
+      observer.credit(this, messages);
+    }
   }
 
   @Override
@@ -283,7 +291,7 @@ public final class Cell<M> extends Lifecycle<M> implements Resident<M>, Chain.Li
 
   @Override
   void depart() {
-    int taken = taken();
+    int handled = progress();
     Keeper keeper = setup.keeper();
     setup.spawner().releaseName(this);
     Extras own = instance.forget();
@@ -298,10 +306,7 @@ public final class Cell<M> extends Lifecycle<M> implements Resident<M>, Chain.Li
       passOn(left == null ? new ArrayDeque<>(0) : left, keeper);
     }
     page.remove(indexInPage);
-    Observer observer = messaging().instruments().observer();
-    if (observer != null) {
-      observer.stopped(this, taken);
-    }
+    credit(handled);
     mark(ENDED);
     Watchers told = watchers;
     if (told != null) {

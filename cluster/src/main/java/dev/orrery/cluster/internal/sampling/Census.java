@@ -31,7 +31,7 @@ public record Census(long services, long backlog, long longestBacklog, List<Resi
               byBacklog.offer(resident, Ranking.byBacklog(resident));
               byBusyTime.offer(resident, Ranking.byBusyTime(resident));
               if (resident instanceof Cell<?> cell) {
-                types.of(cell).walked(cell.taken());
+                types.of(cell).walked(cell.progress());
               }
             });
     types.all().forEach(ServiceType::endWalk);

@@ -17,7 +17,7 @@ public final class ServiceType {
   public final Histogram calls = new Histogram(Histogram.CALLS);
   public final Histogram waits = new Histogram(Histogram.WAITS);
 
-  private final LongAdder takenByStopped = new LongAdder();
+  private final LongAdder credited = new LongAdder();
   private volatile long services;
   private volatile long messages;
 
@@ -38,14 +38,14 @@ public final class ServiceType {
     return messages;
   }
 
-  /** A service has left the registry. */
-  void stopped(int taken) {
-    takenByStopped.add(taken);
+  /** Messages that no walk will find. */
+  void credit(int count) {
+    credited.add(count);
   }
 
   /** A service that stops during the walk may be missed until the next, but never counts twice. */
   void beginWalk() {
-    takenInWalk = takenByStopped.intValue();
+    takenInWalk = credited.intValue();
     servicesInWalk = 0;
   }
 

@@ -55,9 +55,9 @@ final class TypeObserver implements Observer {
   }
 
   @Override
-  public void stopped(Target<?> service, int taken) {
-    if (taken != 0) {
-      types.of(service).stopped(taken);
+  public void credit(Target<?> service, int messages) {
+    if (messages != 0) {
+      types.of(service).credit(messages);
     }
   }
 

@@ -119,7 +119,7 @@ class SamplingTest {
                         })
                 .on(Dispatcher.sequential()));
     List.of("a", "b", "c").forEach(slow::tell);
-    MailboxWaits waits = new MailboxWaits(node.parts().registry, types);
+    MailboxWaits waits = new MailboxWaits(node.registry(), types);
     Histogram histogram = types.of(Target.of(slow)).waits;
 
     waits.round(0, List.of());
