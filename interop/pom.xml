@@ -11,7 +11,7 @@
 
   <artifactId>orrery-interop</artifactId>
   <name>Orrery interop tests</name>
-  <description>Only tests: classes from Kotlin, Lombok, Protobuf and Jackson</description>
+  <description>Only tests: classes from Kotlin, Lombok, Protobuf and Jackson; streams with the TCK, Reactor and Mutiny</description>
 
   <properties>
     <kotlin.version>2.4.21</kotlin.version>
@@ -36,6 +36,24 @@
     <dependency>
       <groupId>com.google.protobuf</groupId>
       <artifactId>protobuf-java</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.reactivestreams</groupId>
+      <artifactId>reactive-streams-tck-flow</artifactId>
+      <version>1.0.4</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+      <version>3.9.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.smallrye.reactive</groupId>
+      <artifactId>mutiny</artifactId>
+      <version>3.3.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -1,5 +1,6 @@
 package dev.orrery;
 
+import java.util.concurrent.Flow;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
@@ -124,6 +125,27 @@ public interface ServiceContext<M> {
 
   /** As {@link #fork(Callable)}, for a task with no result. */
   CompletionStage<Void> fork(Runnable task);
+
+  /**
+   * A stream for one subscriber, whose items a loop gives. The loop is a {@linkplain #fork fork}
+   * that begins when the subscriber comes, and lets other tasks run at each item. If it throws or
+   * the service stops, the subscriber fails with a {@link CallException}.
+   *
+   * @throws IllegalStateException as {@link #fork(Callable)}
+   */
+  default <T> Flow.Publisher<T> writeStream(StreamWriter<T> writer) {
+    throw new UnsupportedOperationException(getClass().getName() + " writes no streams");
+  }
+
+  /**
+   * Subscribes to a stream, for a loop to read. Close the reader to leave early; one that is still
+   * open is closed when this instance ends.
+   *
+   * @throws IllegalStateException unless the dispatcher is sequential or re-entrant
+   */
+  default <T> StreamReader<T> readStream(Flow.Publisher<? extends T> stream) {
+    throw new UnsupportedOperationException(getClass().getName() + " reads no streams");
+  }
 
   /**
    * Why this instance is ending.

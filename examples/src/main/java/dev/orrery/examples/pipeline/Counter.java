@@ -8,69 +8,63 @@ import dev.orrery.Reply;
 import dev.orrery.Service;
 import dev.orrery.ServiceContext;
 import dev.orrery.Spec;
+import dev.orrery.StreamReader;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.Flow;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A counting node: channel threads compete for chunks of text, and this hands in their totals. */
-final class Counter implements Service<Counter.NextPage> {
+/** A counting node: it reads a stream of text, and channel threads compete for the chunks. */
+final class Counter implements Service<Counter.Count> {
   private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{M}]+");
   private static final int THREADS = 2;
   private static final int WAITING_CHUNKS = 8;
-  private static final int PAGE_CHARS = 100_000;
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
 
-  /** Ends the count and asks for some of its totals, which may be too many for one message. */
-  record NextPage(Reply<Map<String, Long>> reply) {}
+  /** The totals are a stream too, since they may be too many for one message. */
+  record Count(Flow.Publisher<String> text, Reply<Flow.Publisher<Total>> totals) {}
 
-  private final List<Map<String, Long>> tallies = new ArrayList<>();
-  private final Channel<String> chunks;
-  private Iterator<Map.Entry<String, Long>> rest = Collections.emptyIterator();
+  record Total(String word, long count) {}
 
-  private Counter(Node node) {
-    chunks = node.channel(chunks(node.name()), WAITING_CHUNKS);
+  static Key<Count> key(String nodeName) {
+    return Key.of("counter/" + nodeName, Count.class);
+  }
+
+  static void start(Node node) {
+    node.spawn(
+        Spec.of(Count.class, Counter::new).named(key(node.name())).on(Dispatcher.sequential()));
+  }
+
+  @Override
+  public void receive(ServiceContext<Count> context, Count request) {
+    request.totals().complete(context.writeStream(out -> count(context, request.text(), out)));
+  }
+
+  private static void count(
+      ServiceContext<Count> context, Flow.Publisher<String> stream, Consumer<Total> out) {
+    Node node = context.node();
+    Channel<String> chunks =
+        node.channel(Key.of("chunks/" + node.name(), String.class), WAITING_CHUNKS);
+    List<Map<String, Long>> tallies = new ArrayList<>();
     for (int i = 1; i <= THREADS; i++) {
       Map<String, Long> tally = new HashMap<>(); // Only its own thread writes it.
       tallies.add(tally);
       chunks.read(Dispatcher.thread("count-" + i), chunk -> count(chunk, tally));
     }
-  }
-
-  static Key<String> chunks(String nodeName) {
-    return Key.of("chunks/" + nodeName, String.class);
-  }
-
-  static Key<NextPage> totals(String nodeName) {
-    return Key.of("totals/" + nodeName, NextPage.class);
-  }
-
-  static void start(Node node) {
-    Counter counter = new Counter(node);
-    node.spawn(
-        Spec.of(NextPage.class, () -> counter)
-            .named(totals(node.name()))
-            .on(Dispatcher.sequential()));
-  }
-
-  @Override
-  public void receive(ServiceContext<NextPage> context, NextPage request) {
-    chunks.close();
+    try (chunks;
+        StreamReader<String> text = context.readStream(stream)) {
+      for (String chunk : text) {
+        context.await(chunks.send(chunk, PATIENCE));
+      }
+    }
     context.await(chunks.drained());
-    while (!rest.hasNext() && !tallies.isEmpty()) {
-      rest = tallies.removeLast().entrySet().iterator();
-    }
-    Map<String, Long> page = new HashMap<>();
-    for (int chars = 0; rest.hasNext() && chars < PAGE_CHARS; ) {
-      Map.Entry<String, Long> word = rest.next();
-      page.put(word.getKey(), word.getValue());
-      chars += word.getKey().length();
-    }
-    request.reply().complete(Collections.unmodifiableMap(page));
+    tallies.forEach(tally -> tally.forEach((word, count) -> out.accept(new Total(word, count))));
   }
 
   private static void count(String chunk, Map<String, Long> tally) {

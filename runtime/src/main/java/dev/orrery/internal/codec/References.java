@@ -1,9 +1,10 @@
 package dev.orrery.internal.codec;
 
+import java.util.concurrent.Flow;
 import dev.orrery.Handle;
 import dev.orrery.Reply;
 
-/** How handles and replies inside a message become bytes; only the node knows. Thread-safe. */
+/** How handles, replies and streams inside a message become bytes; only the node knows. Thread-safe. */
 public interface References {
   byte[] writeHandle(Handle<?> handle);
 
@@ -14,4 +15,9 @@ public interface References {
   <R> byte[] writeReply(Reply<R> reply, WireType<R> answer);
 
   <R> Reply<R> readReply(byte[] bytes, WireType<R> answer);
+
+  /** Writes a stream whose field declares this type of item. */
+  <T> byte[] writeStream(Flow.Publisher<T> stream, WireType<T> items);
+
+  <T> Flow.Publisher<T> readStream(byte[] bytes, WireType<T> items);
 }

@@ -1,5 +1,6 @@
 package dev.orrery.internal.codec;
 
+import java.util.concurrent.Flow;
 import dev.orrery.Handle;
 import dev.orrery.Reply;
 import java.lang.reflect.Modifier;
@@ -20,7 +21,7 @@ final class Shapes {
   /** What the shapes are for. */
   sealed interface Purpose {}
 
-  /** The function gives the wire type of a reply's answer, which this walk has checked. */
+  /** The function gives the wire type of a reply's answer or a stream's item, which this walk has checked. */
   record Travel(References references, Function<Declared, WireType<Object>> answers)
       implements Purpose {}
 
@@ -93,6 +94,8 @@ final class Shapes {
     Shape shape = codecOf(type);
     if (shape != null) {
       return shape;
+    } else if (raw == Flow.Publisher.class) {
+      return stream(type.argument(0));
     } else if (raw == byte[].class) {
       return BytesShape.plain();
     } else if (raw.isEnum()) {
@@ -175,6 +178,19 @@ final class Shapes {
         bytes -> node.readReply(bytes, wire));
   }
 
+  @SuppressWarnings("unchecked") // The field declares that the stream has these items.
+  private Shape stream(Declared item) throws Misfit {
+    if (!(purpose instanceof Travel travel)) {
+      throw new Misfit("a stream cannot be stored; store its items");
+    }
+    of(codecs.encodedAs(item));
+    WireType<Object> wire = travel.answers.apply(item);
+    return new BytesShape(
+        "stream",
+        stream -> travel.references.writeStream((Flow.Publisher<Object>) stream, wire),
+        bytes -> travel.references.readStream(bytes, wire));
+  }
+
   private Travel travel() throws Misfit {
     if (purpose instanceof Travel travel) {
       return travel;
@@ -191,6 +207,8 @@ final class Shapes {
       throw new Misfit(type + " has no value; only a Reply may declare it");
     } else if (Handle.class.isAssignableFrom(raw)) {
       throw new Misfit(type + " must be declared as a Handle");
+    } else if (Flow.Publisher.class.isAssignableFrom(raw)) {
+      throw new Misfit(type + " must be declared as a Flow.Publisher");
     } else if (raw == Object.class) {
       throw new Misfit(
           type + " does not say what to decode; declare a record or a sealed interface");

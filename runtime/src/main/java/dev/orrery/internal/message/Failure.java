@@ -18,6 +18,12 @@ public record Failure(
     String detail,
     @Nullable Throwable cause,
     List<String> classes) {
+  /** What a stream tells a subscriber that is not its first, or comes late. */
+  public static final Failure STREAM_GONE =
+      new Failure(
+          Reason.STOPPED,
+          false,
+          "it has had its one subscriber, or had none within orrery.node.streams.subscribe-timeout");
   public Failure(Reason reason, boolean mayHaveArrived, String detail, @Nullable Throwable cause) {
     this(reason, mayHaveArrived, detail, cause, classesOf(cause));
   }

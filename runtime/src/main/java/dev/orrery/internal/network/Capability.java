@@ -10,6 +10,7 @@ public enum Capability {
   EXCEPTION_CLASSES(4, "the classes of an exception"),
   BALLOTS(8, "the ballot of a listing"),
   CONSOLE(20, "this question of the console"),
+  STREAMS(24, "a stream"),
   ;
 
   private final long mask;

@@ -121,33 +121,13 @@ final class CallTable {
     }
   }
 
-  /** Reads what {@link RemoteCaller#encode} wrote. */
-  void failed(long id, ByteBuffer in, NodeId peer) {
-    String name = Bytes.text(in);
-    boolean mayHaveArrived = in.get() != 0;
-    boolean isReply = in.get() != 0;
-    String detail = Bytes.text(in);
-    // A later release may know more reasons.
-    Reason reason =
-        Arrays.stream(Reason.values())
-            .filter(known -> known.name().equals(name))
-            .findAny()
-            .orElse(Reason.FAILED);
+  void failed(long id, WireFailure news, NodeId peer) {
     Call<?> call = find(id);
     if (call != null) {
-      call.abort(new Failure(reason, mayHaveArrived, detail, null, classes(in, detail)));
-    } else if (isReply) {
+      call.abort(news.failure());
+    } else if (news.isReply()) {
       reportLate(peer);
     }
-  }
-
-  /** Release 0.1.0 sends none, but its detail is the exception's {@code toString}. */
-  private static List<String> classes(ByteBuffer in, String detail) {
-    List<String> classes = new ArrayList<>();
-    while (in.hasRemaining() && classes.size() < RemoteCaller.MAX_CLASSES) {
-      classes.add(Bytes.text(in));
-    }
-    return classes.isEmpty() ? List.of(detail.split(":", 2)[0]) : classes;
   }
 
   void linkEnded(NodeId peer) {

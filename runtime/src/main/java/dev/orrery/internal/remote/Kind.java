@@ -19,5 +19,12 @@ final class Kind {
   static final byte UNWATCH = 7;
   static final byte TERMINATED = 8;
 
+  // After a subscription's id on the subscriber's node.
+  static final byte STREAM_SUBSCRIBE = 10;
+  static final byte STREAM_CREDIT = 11;
+  static final byte STREAM_CANCEL = 12;
+  static final byte STREAM_ITEM = 13;
+  static final byte STREAM_END = 14;
+
   private Kind() {}
 }

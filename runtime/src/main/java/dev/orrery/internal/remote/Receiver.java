@@ -43,13 +43,21 @@ final class Receiver implements Inbound {
           deliver(number, LetterHead.read(in, id -> new RemoteCaller(remoting, peer, id)));
       case Kind.ANSWER -> remoting.calls.answered(number, Bytes.rest(in), peer);
       case Kind.ADMITTED -> remoting.calls.admitted(number);
-      case Kind.FAILURE -> remoting.calls.failed(number, in, peer);
+      case Kind.FAILURE -> remoting.calls.failed(number, WireFailure.read(in), peer);
       case Kind.PASSED_ON -> remoting.calls.passedOn(number, peer, NodeId.read(in));
       case Kind.WATCH ->
           remoting.watches.watchFor(
               peer, number, target(in.getLong()), in.hasRemaining() ? Bytes.text(in) : null);
       case Kind.UNWATCH -> remoting.watches.unwatchFor(peer, number);
       case Kind.TERMINATED -> remoting.watches.fire(number, Reason.STOPPED);
+      case Kind.STREAM_SUBSCRIBE ->
+          remoting.senders.subscribe(peer, number, in.getLong(), Credit.read(in));
+      case Kind.STREAM_CREDIT -> remoting.senders.allow(peer, number, Credit.read(in));
+      case Kind.STREAM_CANCEL -> remoting.senders.cancel(peer, number);
+      case Kind.STREAM_ITEM -> remoting.subscriptions.item(peer, number, Bytes.rest(in));
+      case Kind.STREAM_END ->
+          remoting.subscriptions.ended(
+              peer, number, in.hasRemaining() ? WireFailure.read(in).failure() : null);
       default -> throw new IllegalArgumentException("Unknown kind of parcel: " + kind);
     }
   }
@@ -58,6 +66,8 @@ final class Receiver implements Inbound {
   public void linkEnded(NodeId peer) {
     remoting.calls.linkEnded(peer);
     remoting.watches.linkEnded(peer);
+    remoting.senders.linkEnded(peer);
+    remoting.subscriptions.linkEnded(peer);
   }
 
   @Override

@@ -8,8 +8,6 @@ import dev.orrery.internal.network.Capability;
 
 /** A call that waits on another node, as its letter's receiver knows it. */
 final class RemoteCaller implements Caller {
-  static final int MAX_CLASSES = 32;
-  private static final int MAX_DETAIL = 4096;
 
   final Remoting remoting;
   final NodeId node;
@@ -68,19 +66,9 @@ final class RemoteCaller implements Caller {
     done = true;
   }
 
-  /** Only a failure that the callee gave as its reply is a dead letter if it comes late. */
   byte[] encode(Failure failure, boolean isReply) {
-    String detail = failure.detail();
-    Bytes out =
-        new Bytes()
-            .putText(failure.reason().name())
-            .putByte(failure.mayHaveArrived() ? 1 : 0)
-            .putByte(isReply ? 1 : 0)
-            .putText(detail.substring(0, Math.min(MAX_DETAIL, detail.length())));
-    if (remoting.network.has(node, Capability.EXCEPTION_CLASSES)) {
-      failure.classes().stream().limit(MAX_CLASSES).forEach(out::putText);
-    }
-    return out.toArray();
+    return new WireFailure(failure, isReply)
+        .toBytes(remoting.network.has(node, Capability.EXCEPTION_CLASSES));
   }
 
   @Override

@@ -2,6 +2,8 @@ package dev.orrery.internal.remote;
 
 import static java.util.Objects.requireNonNull;
 
+import org.jspecify.annotations.Nullable;
+import dev.orrery.internal.network.Capability;
 import dev.orrery.Reason;
 import dev.orrery.Reply;
 import dev.orrery.internal.codec.CodecException;
@@ -37,19 +39,20 @@ final class RemoteReply<R> implements Reply<R> {
       return;
     }
     if (body.bytes.length > Remoting.MAX_BYTES) {
+      body.withdrawStreams();
       giveUp(answer, Reason.TOO_LARGE, Remoting.tooLarge("answer", body.bytes));
     } else {
       caller.remoting.passOn(body.callers, null, caller.node);
-      send(Kind.ANSWER, body.bytes, answer);
+      send(Kind.ANSWER, body, answer);
     }
   }
 
   @Override
   public void fail(Throwable exception) {
-    send(Kind.FAILURE, caller.encode(Failure.thrown(exception), true), exception);
+    send(Kind.FAILURE, Encoded.plain(caller.encode(Failure.thrown(exception), true)), exception);
   }
 
-  private void send(byte kind, byte[] body, Object answer) {
+  private void send(byte kind, Encoded body, Object answer) {
     if (caller.node.equals(caller.remoting.messaging.node())) {
       report(answer, Reason.LATE_REPLY, false, "it had ended");
       return;
@@ -57,10 +60,22 @@ final class RemoteReply<R> implements Reply<R> {
     noteAnswered();
     caller.remoting.network.send(
         caller.node,
-        new Outgoing(kind, caller.id, Outgoing.NOTHING, body) {
+        new Outgoing(kind, caller.id, Outgoing.NOTHING, body.bytes) {
+          @Override
+          public @Nullable Capability needs() {
+            return body.needs();
+          }
+
           @Override
           public void lost(Reason reason, boolean mayHaveArrived, String detail) {
-            report(answer, reason, mayHaveArrived, detail);
+            if (!mayHaveArrived) {
+              body.withdrawStreams();
+            }
+            if (reason == Reason.UNENCODABLE) {
+              giveUp(answer, reason, "its answer cannot be sent: " + detail);
+            } else {
+              report(answer, reason, mayHaveArrived, detail);
+            }
           }
         });
   }

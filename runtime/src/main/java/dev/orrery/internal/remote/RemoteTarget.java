@@ -59,9 +59,11 @@ final class RemoteTarget<M> extends AddressedTarget<M> {
     } catch (CodecException e) {
       return refusal(Reason.UNENCODABLE, String.valueOf(e.getMessage()));
     }
-    return encoded.bytes.length > Remoting.MAX_BYTES
-        ? refusal(Reason.TOO_LARGE, Remoting.tooLarge("message", encoded.bytes))
-        : (ready, protocol) -> send(ready, encoded);
+    if (encoded.bytes.length > Remoting.MAX_BYTES) {
+      encoded.withdrawStreams();
+      return refusal(Reason.TOO_LARGE, Remoting.tooLarge("message", encoded.bytes));
+    }
+    return (ready, protocol) -> send(ready, encoded);
   }
 
   @Override
@@ -89,20 +91,22 @@ final class RemoteTarget<M> extends AddressedTarget<M> {
               && Letter.asker(letter) != null
               && remoting.network.has(to.node(), Capability.DEADLINES);
       byte[] head = LetterHead.write(letter, callId, timed);
-      parcel = new Message(Kind.LETTER, head, body.bytes, envelope, timed ? call : null);
+      parcel = new Message(Kind.LETTER, head, body, envelope, timed ? call : null);
     } else {
-      parcel = new Message(Kind.MESSAGE, Outgoing.NOTHING, body.bytes, envelope, null);
+      parcel = new Message(Kind.MESSAGE, Outgoing.NOTHING, body, envelope, null);
     }
     remoting.passOn(body.callers, call, to.node());
     remoting.network.send(to.node(), parcel);
   }
 
   private final class Message extends Outgoing {
+    private final Encoded body;
     private final Envelope envelope;
     private final @Nullable Call<?> timed;
 
-    Message(byte kind, byte[] head, byte[] body, Envelope envelope, @Nullable Call<?> timed) {
-      super(kind, to.id(), head, body);
+    Message(byte kind, byte[] head, Encoded body, Envelope envelope, @Nullable Call<?> timed) {
+      super(kind, to.id(), head, body.bytes);
+      this.body = body;
       this.envelope = envelope;
       this.timed = timed;
     }
@@ -121,7 +125,15 @@ final class RemoteTarget<M> extends AddressedTarget<M> {
     }
 
     @Override
+    public @Nullable Capability needs() {
+      return body.needs();
+    }
+
+    @Override
     public void lost(Reason reason, boolean mayHaveArrived, String detail) {
+      if (!mayHaveArrived) {
+        body.withdrawStreams();
+      }
       remoting.deadLetters.report(envelope, RemoteTarget.this, reason, mayHaveArrived, detail);
     }
   }

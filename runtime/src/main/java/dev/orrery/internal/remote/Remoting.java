@@ -1,5 +1,7 @@
 package dev.orrery.internal.remote;
 
+import dev.orrery.internal.limit.LogLimit;
+import dev.orrery.internal.settings.StreamSettings;
 import com.typesafe.config.Config;
 import dev.orrery.Handle;
 import dev.orrery.internal.address.Address;
@@ -34,6 +36,9 @@ public final class Remoting {
   final Codecs codecs;
   final CallTable calls;
   final WatchTable watches;
+  final StreamOffers offers;
+  final StreamSenders senders;
+  final StreamSubscriptions subscriptions;
   private final Registry registry;
   volatile boolean refusing;
 
@@ -46,6 +51,7 @@ public final class Remoting {
       Timers timers,
       Callbacks callbacks,
       DeadLetters deadLetters,
+      LogLimit logLimit,
       Registry registry,
       Network network,
       Handles handles) {
@@ -56,6 +62,13 @@ public final class Remoting {
     this.network = network;
     calls = new CallTable(messaging.node(), deadLetters, callbacks);
     watches = new WatchTable(network);
+    StreamSettings streams = StreamSettings.from(config);
+    offers = new StreamOffers(timers, streams.subscribeTimeout());
+    senders =
+        new StreamSenders(
+            offers, network, callbacks::run, (callers, to) -> passOn(callers, null, to));
+    subscriptions =
+        new StreamSubscriptions(messaging.node(), streams, network, callbacks::run, logLimit);
     codecs = new Codecs(config, new WireReferences(this, handles));
   }
 
@@ -100,9 +113,9 @@ public final class Remoting {
     return (Handle<M>) target;
   }
 
-  /** How many calls and watches the tables hold. */
+  /** How many calls, watches and streams the tables hold. */
   public int entries() {
-    return calls.size() + watches.size();
+    return calls.size() + watches.size() + offers.size() + senders.size() + subscriptions.size();
   }
 
   /**
@@ -113,9 +126,11 @@ public final class Remoting {
     refusing = true;
   }
 
-  /** Fails the calls that still wait for another node. */
+  /** Fails the calls and ends the streams that still wait for another node. */
   public void close() {
     calls.close();
+    senders.close();
+    subscriptions.close();
   }
 
   /**

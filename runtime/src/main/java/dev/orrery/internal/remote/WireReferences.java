@@ -1,5 +1,6 @@
 package dev.orrery.internal.remote;
 
+import java.util.concurrent.Flow;
 import dev.orrery.Handle;
 import dev.orrery.Reply;
 import dev.orrery.internal.address.Address;
@@ -13,7 +14,7 @@ import dev.orrery.internal.message.Handles;
 import dev.orrery.internal.message.Target;
 import java.nio.ByteBuffer;
 
-/** A handle travels as its address, and a reply as its caller's node and the call's id there. */
+/** A handle travels as its address; a reply or a stream as its own node and its id there. */
 record WireReferences(Remoting remoting, Handles handles) implements References {
   @Override
   public byte[] writeHandle(Handle<?> handle) {
@@ -54,8 +55,36 @@ record WireReferences(Remoting remoting, Handles handles) implements References 
         : new RemoteReply<>(new RemoteCaller(remoting, node, id), answer);
   }
 
+  @Override
+  public <T> byte[] writeStream(Flow.Publisher<T> stream, WireType<T> items) {
+    if (stream instanceof RemotePublisher<T> passedOn) {
+      Encoded.noteStream(() -> {});
+      return write(passedOn.origin(), passedOn.id());
+    }
+    StreamOffers.Offer<T> offer = remoting.offers.add(stream, items);
+    Encoded.noteStream(offer);
+    return write(remoting.messaging.node(), offer.id);
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // It left this node in a field of the same type.
+  public <T> Flow.Publisher<T> readStream(byte[] bytes, WireType<T> items) {
+    ByteBuffer in = ByteBuffer.wrap(bytes);
+    NodeId origin = NodeId.read(in);
+    long id = in.getLong();
+    StreamOffers.Offer<?> own =
+        origin.equals(remoting.messaging.node()) ? remoting.offers.find(id) : null;
+    return own != null
+        ? (Flow.Publisher<T>) own.source
+        : new RemotePublisher<>(remoting.subscriptions, origin, id, items);
+  }
+
   private static byte[] write(Caller caller, NodeId node, long id) {
     Encoded.noteWritten(caller);
+    return write(node, id);
+  }
+
+  private static byte[] write(NodeId node, long id) {
     return node.writeTo(new Bytes()).putLong(id).toArray();
   }
 }

@@ -1,5 +1,5 @@
 /**
- * This node's side of messages, calls and watches that cross a link. Uses messages, the registry
+ * This node's side of messages, calls, watches and streams that cross a link. Uses messages, the registry
  * and the codec.
  */
 @NullMarked

@@ -2,6 +2,10 @@ package dev.orrery.internal.service;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.Supplier;
+import java.util.concurrent.Flow;
+import dev.orrery.StreamWriter;
+import dev.orrery.StreamReader;
 import dev.orrery.Handle;
 import dev.orrery.Node;
 import dev.orrery.Registration;
@@ -148,6 +152,22 @@ public class Context<M> implements ServiceContext<M> {
   @SuppressWarnings("NullAway") // Null is the only Void.
   public CompletionStage<Void> fork(Runnable task) {
     return fork(Executors.<Void>callable(task, null));
+  }
+
+  @Override
+  public <T> Flow.Publisher<T> writeStream(StreamWriter<T> writer) {
+    Turn turn = ownTask("writeStream", "spawn");
+    requireNotEnding("write a stream");
+    WrittenStream<T> stream = cell.setup.spawner().newStream(cell);
+    stream.start(requireNonNull(cell.instance.tasks()), turn, requireNonNull(writer, "writer"));
+    return stream;
+  }
+
+  @Override
+  public <T> StreamReader<T> readStream(Flow.Publisher<? extends T> stream) {
+    Supplier<Turn> task = () -> ownTask("readStream", "spawn");
+    var unused = task.get();
+    return cell.instance.extras().streams().read(requireNonNull(stream, "stream"), task);
   }
 
   @Override

@@ -5,6 +5,7 @@ record Extras(
     ServiceTimers timers,
     Watches watches,
     Pipes pipes,
+    ReadStreams streams,
     Stash stash,
     Held held,
     Adapters adapters,
@@ -20,6 +21,7 @@ record Extras(
     supervisor.instanceEnded();
     timers.cancelAll();
     watches.closeAll();
+    streams.closeAll();
     stash.returnAll();
   }
 

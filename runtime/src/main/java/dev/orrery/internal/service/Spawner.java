@@ -141,11 +141,16 @@ public final class Spawner {
         new ServiceTimers(cell, timers),
         new Watches(cell),
         new Pipes(cell, callbacks),
+        new ReadStreams(cell, callbacks::run),
         new Stash(cell, settings.stashCapacity()),
         new Held(cell, outageBuffer),
         new Adapters(cell, registry),
         new Supervisor(cell, timers, logLimit),
         new ExpiredCalls(timers));
+  }
+
+  <T> WrittenStream<T> newStream(Cell<?> cell) {
+    return new WrittenStream<>(cell, timers, settings.streams().subscribeTimeout());
   }
 
   public Node node() {

@@ -97,6 +97,14 @@ final class Waits {
     callbacks.run(() -> stage.complete(value));
   }
 
+  /** A pause with nothing to wait for, so that a long loop starves no message and sees a stop. */
+  static void letOthersRun(Cell<?> cell, Turn turn, String what) {
+    cell.instance.letOtherTasksRun(turn);
+    if (!cell.mayResume(turn) || turn.isCancelled()) {
+      throw stopped(cell, what);
+    }
+  }
+
   static CallException stopped(Cell<?> cell, String what) {
     return new Failure(Reason.STOPPED, true, "the service was stopped, restarted or interrupted")
         .toException(what + " in " + cell.label());

@@ -23,7 +23,8 @@ public record NodeSettings(
     int deadLettersLoggedPerSecond,
     int deadLetterBacklog,
     Duration stuckAfter,
-    int reportedBacklog) {
+    int reportedBacklog,
+    StreamSettings streams) {
   private static final int MAX_WORKERS = 1024;
 
   /** Reads a config that {@link Settings#resolve} returned. */
@@ -44,7 +45,8 @@ public record NodeSettings(
         atLeast(config, "orrery.node.dead-letters.log-per-second", 0),
         atLeast(config, "orrery.node.dead-letters.listener-backlog", 1),
         positive(config, "orrery.node.monitor.stuck-after"),
-        atLeast(config, "orrery.node.monitor.backlog", 1));
+        atLeast(config, "orrery.node.monitor.backlog", 1),
+        StreamSettings.from(config));
   }
 
   private static long bufferBytes(Config config) {

@@ -2,6 +2,7 @@ package dev.orrery.internal.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.concurrent.Flow;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.Handle;
@@ -67,5 +68,15 @@ final class Wires implements References {
   @Override
   public <R> Reply<R> readReply(byte[] bytes, WireType<R> answer) {
     return new Answering<>(answer);
+  }
+
+  @Override
+  public <T> byte[] writeStream(Flow.Publisher<T> stream, WireType<T> items) {
+    throw new UnsupportedOperationException("Streams are tested on real nodes");
+  }
+
+  @Override
+  public <T> Flow.Publisher<T> readStream(byte[] bytes, WireType<T> items) {
+    throw new UnsupportedOperationException("Streams are tested on real nodes");
   }
 }
