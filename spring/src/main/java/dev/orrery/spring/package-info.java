@@ -1,0 +1,5 @@
+/** Orrery in a Spring Boot application. */
+@NullMarked
+package dev.orrery.spring;
+
+import org.jspecify.annotations.NullMarked;
