@@ -1,5 +1,11 @@
 package dev.orrery.cluster;
 
+import dev.orrery.cluster.internal.admin.Monitoring;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import java.util.concurrent.CompletionStage;
+import java.util.Optional;
+import javax.sql.DataSource;
+import io.vertx.core.Vertx;
 import com.typesafe.config.Config;
 import dev.orrery.Entities;
 import dev.orrery.Handle;
@@ -49,6 +55,23 @@ public interface Cluster extends Host, AutoCloseable {
     return ClusterNode.join(config, options);
   }
 
+  /**
+   * As {@link #join(Config)}, with the application's own Vert.x as {@link Node#vertx}: gates and
+   * services' event loops run on it, and closing leaves it open. The links keep a bus and a loop of
+   * their own, so nothing that blocks the application's loops holds them up.
+   */
+  static Cluster join(Config config, Vertx vertx) {
+    return ClusterNode.join(config, vertx);
+  }
+
+  /**
+   * As {@link #join(Config)}, with the application's own PostgreSQL or SQLite as the arbiter, in
+   * place of {@code orrery.cluster.arbiter}. It should be a pool, and be closed after the cluster.
+   */
+  static Cluster join(Config config, DataSource arbiter) {
+    return ClusterNode.join(config, new VertxOptions(), arbiter);
+  }
+
   /** The node in this process. Closing it leaves the cluster too. */
   @Override
   Node node();
@@ -64,6 +87,36 @@ public interface Cluster extends Host, AutoCloseable {
    * a virtual thread. What it throws is logged.
    */
   Registration onMemberEvent(Consumer<? super MemberEvent> listener);
+
+  /** Why this node should get no traffic from outside, if there is a reason: a readiness probe. */
+  default Optional<String> notReady() {
+    return notAlive();
+  }
+
+  /** Why this node has failed, if it has, which only a new process mends: a liveness probe. */
+  default Optional<String> notAlive() {
+    return Optional.empty();
+  }
+
+  /**
+   * Makes this node unready, and hands over its singletons and entities. Its other services and its
+   * links run on until {@link #close}. It cannot be undone, and may be called again.
+   */
+  default CompletionStage<Void> drain() {
+    throw new UnsupportedOperationException(getClass().getName() + " cannot drain");
+  }
+
+  /**
+   * The node's metrics, for the application's own registry. Those of the JVM are not among them.
+   *
+   * @throws UnsupportedOperationException for a member of a test cluster
+   */
+  default MeterBinder metrics() {
+    if (this instanceof ClusterNode joined) {
+      return Monitoring.of(joined)::mirrorIn;
+    }
+    throw new UnsupportedOperationException("Only a cluster from Cluster.join has metrics");
+  }
 
   @Override
   default <M> Handle<M> singleton(Key<M> key, Spec<M> spec, Hosting hosting) {

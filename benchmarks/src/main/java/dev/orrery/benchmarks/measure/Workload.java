@@ -18,6 +18,7 @@ public enum Workload {
   IDLE_NODE(Peers.PEKKO, "CPU and threads of a lone node after its work has ended"),
   REMOTE_STREAM(Peers.PEKKO_AND_BUS, "100-byte payloads to another process, windowed"),
   REMOTE_RECORDS(Peers.PEKKO, "the same stream with a five-field record"),
+  REMOTE_FLOW(Peers.NONE, "the payloads as a Flow.Publisher, to a subscriber and to a loop"),
   REMOTE_STREAM_TLS(Peers.PEKKO_AND_BUS, "the stream of payloads over mutual TLS"),
   REMOTE_ROUND_TRIP(Peers.PEKKO_AND_BUS, "one remote call at a time"),
   REMOTE_LATENCY(Peers.PEKKO_AND_BUS, "percentiles of remote calls at 2,000 a second"),
@@ -73,7 +74,7 @@ public enum Workload {
   public boolean sharesPair() {
     return switch (this) {
       case REMOTE_STREAM, REMOTE_RECORDS, REMOTE_ROUND_TRIP, REMOTE_LATENCY -> true;
-      case ENTITY_CALLS, IDLE_MEMBER -> true;
+      case REMOTE_FLOW, ENTITY_CALLS, IDLE_MEMBER -> true;
       default -> false;
     };
   }

@@ -65,6 +65,10 @@ final class OrreryPair implements AutoCloseable {
     window.measure(meter, number -> sink.tell(message.apply(number)));
   }
 
+  void flow(Meter meter) throws Exception {
+    Flows.measure(meter, node);
+  }
+
   List<Consumer<Calls>> callers() {
     return Caller.spawn(node, Calls.CALLERS, index -> callee);
   }

@@ -40,6 +40,7 @@ final class OrreryServer {
     Node node = cluster.node();
     spawnSink(node, PAYLOADS, Tally::count);
     spawnSink(node, ORDERS, Tally::count);
+    Flows.serve(node);
     cluster.entities(ENTITY, id -> Next.CALLEE, Hosting.anywhere());
     node.spawn(Next.CALLEE.named(CALLEE));
     node.awaitTermination();

@@ -45,6 +45,7 @@ public final class OrrerySide implements Side {
       case IDLE_NODE -> Idle.cpuAndThreads(meter, Calls.batch(Caller.withCallees(Node.start(), 8)));
       case REMOTE_STREAM -> members().stream(meter, OrreryServer.PAYLOADS, Window::payload);
       case REMOTE_RECORDS -> members().stream(meter, OrreryServer.ORDERS, Order::numbered);
+      case REMOTE_FLOW -> members().flow(meter);
       case REMOTE_STREAM_TLS -> streamOverTls(meter);
       case REMOTE_ROUND_TRIP -> Calls.measureFirst(meter, members().callers());
       case REMOTE_LATENCY -> Latency.measure(meter, members().asker());

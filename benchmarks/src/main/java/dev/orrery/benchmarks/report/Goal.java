@@ -31,7 +31,7 @@ record Goal(String text, boolean met) {
       case "hand_over join", "hand_over leave" -> value(row, 1);
       case "majority_lost entities" -> value(row, 25);
       case "majority_lost with a singleton" -> value(row, 35);
-      case "remote_records" ->
+      case "remote_records", "remote_flow" ->
           all.stream()
               .filter(other -> other.name().equals("remote_stream"))
               .findFirst()

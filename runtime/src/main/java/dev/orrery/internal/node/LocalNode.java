@@ -133,7 +133,7 @@ public final class LocalNode implements Node {
             instruments);
     remoting =
         new Remoting(
-            config, messaging, timers, callbacks, deadLetters, engine.logLimit, registry, network, this::resolve);
+            config, messaging, timers, callbacks, deadLetters, logLimit, registry, network, this::resolve);
 
     Listings listings = new Listings(network, remoting::holderOf, remoting::replaced);
     Routing routing =

@@ -1,5 +1,6 @@
 package dev.orrery.cluster.internal.admin;
 
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import dev.orrery.Reason;
 import dev.orrery.cluster.internal.link.LinkState;
 import dev.orrery.cluster.internal.link.LinkStats;
@@ -77,13 +78,23 @@ final class Metrics {
 
   /** The text format, version 0.0.4. */
   synchronized String scrape() {
+    refresh();
+    return registry.scrape();
+  }
+
+  /** The node's own metrics, without the JVM's. */
+  synchronized MetricSnapshots read() {
+    refresh();
+    return registry.getPrometheusRegistry().scrape(name -> name.startsWith("orrery_"));
+  }
+
+  private void refresh() {
     census = sampler.census();
     placement = cluster.placement();
     // The sum dips while a turn ends, and Prometheus would take that for a restart.
     handled = Math.max(handled, cluster.node().turns().handled());
     links = cluster.links().stats();
     links.forEach(this::count);
-    return registry.scrape();
   }
 
   private void count(LinkStats link) {

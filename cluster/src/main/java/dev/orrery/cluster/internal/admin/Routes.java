@@ -42,11 +42,11 @@ final class Routes {
   }
 
   void serve(ClusterNode cluster) {
-    Sampler sampler = Sampler.start(cluster.node(), cluster.events());
-    cluster.node().whenClosed(sampler::close);
+    Monitoring monitoring = Monitoring.of(cluster);
+    Sampler sampler = monitoring.sampler;
     Api api = new Api(cluster, sampler);
     cluster.inquiries().answerWith(api::respond);
-    served = new Served(cluster, api, new Metrics(cluster, sampler));
+    served = new Served(cluster, api, monitoring.metrics);
   }
 
   Metrics metrics() {

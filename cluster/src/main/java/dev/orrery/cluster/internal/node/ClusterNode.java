@@ -1,5 +1,8 @@
 package dev.orrery.cluster.internal.node;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
+import io.vertx.core.Vertx;
 import com.typesafe.config.Config;
 import dev.orrery.Registration;
 import dev.orrery.cluster.Cluster;
@@ -43,6 +46,7 @@ public final class ClusterNode implements Cluster {
   private final Inquiries inquiries = new Inquiries();
   private final List<Supplier<CompletionStage<?>>> handOvers = new CopyOnWriteArrayList<>();
   private final List<Supplier<Optional<String>>> objections = new CopyOnWriteArrayList<>();
+  private final Map<Class<?>, Object> attachments = new ConcurrentHashMap<>();
   private final Config config;
   private final ClusterSettings settings;
   private final Fabric fabric;
@@ -68,22 +72,36 @@ public final class ClusterNode implements Cluster {
 
   /** As {@link Cluster#join(Config, VertxOptions)}. */
   public static ClusterNode join(Config given, VertxOptions options) {
+    return join(given, options, Optional.empty());
+  }
+
+  /** As {@link Cluster#join(Config, Vertx)}. */
+  public static ClusterNode join(Config given, Vertx vertx) {
+    return join(given, new VertxOptions().setEventLoopPoolSize(1), Optional.of(vertx));
+  }
+
+  private static ClusterNode join(Config given, VertxOptions options, Optional<Vertx> vertx) {
     Config config = Settings.resolve(given);
     Membership.shortenDnsCaches(config);
     ClusterSettings settings = ClusterSettings.from(config);
     Optional<Arbiter> arbiter =
         settings.arbiter().map(it -> StoredArbiter.open(it, settings.link().clusterName()));
-    return join(config, settings, RealFabric.open(config, settings, options, arbiter));
+    return join(config, settings, RealFabric.open(config, settings, options, vertx, arbiter));
   }
 
   /** Joins with the application's own database as the arbiter, in place of the setting. */
   public static ClusterNode join(Config given, VertxOptions options, DataSource database) {
     Config config = Settings.resolve(given);
     ArbiterSettings.refuseVoters(config);
+    if (!config.getString("orrery.cluster.arbiter").isEmpty()) {
+      throw Settings.refuse(
+          config, "orrery.cluster.arbiter", "must be empty when a DataSource is the arbiter");
+    }
+    Membership.shortenDnsCaches(config);
     ClusterSettings settings = ClusterSettings.from(config);
     Optional<Arbiter> arbiter =
         Optional.of(StoredArbiter.on(database, settings.link().clusterName()));
-    return join(config, settings, RealFabric.open(config, settings, options, arbiter));
+    return join(config, settings, RealFabric.open(config, settings, options, Optional.empty(), arbiter));
   }
 
   /** Joins over a fabric, which is closed with the node. The config has its defaults. */
@@ -181,6 +199,11 @@ public final class ClusterNode implements Cluster {
     handOvers.add(handOver);
   }
 
+  /** The node's one object of that class, which a layer above makes on first use. */
+  public <T> T attachment(Class<T> type, Supplier<T> make) {
+    return type.cast(attachments.computeIfAbsent(type, first -> make.get()));
+  }
+
   /** What has happened lately, for the console. */
   public EventLog events() {
     return events;
@@ -191,7 +214,7 @@ public final class ClusterNode implements Cluster {
     return inquiries;
   }
 
-  /** Why this node has failed, which only a restart mends. */
+  @Override
   public Optional<String> notAlive() {
     return Optional.ofNullable(node.health().failure())
         .map(cause -> "the node has failed: " + cause);
@@ -202,7 +225,7 @@ public final class ClusterNode implements Cluster {
     objections.add(objection);
   }
 
-  /** Why this node should get no traffic from outside, if there is a reason. */
+  @Override
   public Optional<String> notReady() {
     if (node.health().failure() != null) {
       return notAlive();
@@ -213,10 +236,7 @@ public final class ClusterNode implements Cluster {
     return objections.stream().flatMap(objection -> objection.get().stream()).findFirst();
   }
 
-  /**
-   * Tells the members that this node will leave, and hands over what it hosts. Services and links
-   * run on until {@link #close}. It cannot be undone, and a second call gives the same stage.
-   */
+  @Override
   public synchronized CompletionStage<Void> drain() {
     if (drained == null) {
       links.announceLeaving();

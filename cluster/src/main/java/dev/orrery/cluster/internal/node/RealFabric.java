@@ -1,5 +1,6 @@
 package dev.orrery.cluster.internal.node;
 
+import io.vertx.core.Vertx;
 import com.typesafe.config.Config;
 import dev.orrery.cluster.internal.arbiter.Arbiter;
 import dev.orrery.cluster.internal.arbiter.Contacts;
@@ -21,11 +22,15 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 
-/** A Hazelcast member, the clustered Vert.x on it, and the arbiter. */
-record RealFabric(Membership membership, Bus bus, Optional<Arbiter> arbiter) implements Fabric {
+/**
+ * A Hazelcast member, the clustered Vert.x on it, and the arbiter.
+ *
+ * @param given the application's Vert.x, for services to use in place of the bus's
+ */
+record RealFabric(Membership membership, Bus bus, Optional<Vertx> given, Optional<Arbiter> arbiter) implements Fabric {
   /** Opens both ports and joins whoever answers. Blocks; a failure leaves nothing behind. */
   static RealFabric open(
-      Config config, ClusterSettings settings, VertxOptions options, Optional<Arbiter> arbiter) {
+      Config config, ClusterSettings settings, VertxOptions options, Optional<Vertx> given, Optional<Arbiter> arbiter) {
     Undo undo = new Undo();
     arbiter.ifPresent(opened -> undo.push(opened::close));
     try (ReservedPort busPort = new ReservedPort(settings.bindBus(), "orrery.cluster.bus-port")) {
@@ -38,7 +43,7 @@ record RealFabric(Membership membership, Bus bus, Optional<Arbiter> arbiter) imp
       undo.push(membership::close);
       // Joining has listed this node, unless that failed, which Hazelcast does not pass on.
       contacts.ifPresent(it -> it.awaitListed(membership.self().address()));
-      return new RealFabric(membership, Bus.start(membership, busPort, settings, options), arbiter);
+      return new RealFabric(membership, Bus.start(membership, busPort, settings, options), given, arbiter);
     } catch (Throwable e) {
       undo.run(e);
       throw e;
@@ -70,7 +75,7 @@ record RealFabric(Membership membership, Bus bus, Optional<Arbiter> arbiter) imp
   @Override
   public LocalNode startNode(Config config, Directory directory) {
     LocalNode node =
-        LocalNode.clustered(config, membership.self().id(), machine(), bus.vertx(), directory);
+        LocalNode.clustered(config, membership.self().id(), machine(), given.orElse(bus.vertx()), directory);
     directory.attach(node.inbound());
     bus.watch(node.health());
     return node;

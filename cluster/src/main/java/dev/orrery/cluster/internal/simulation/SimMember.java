@@ -1,5 +1,6 @@
 package dev.orrery.cluster.internal.simulation;
 
+import java.util.Optional;
 import dev.orrery.Registration;
 import dev.orrery.cluster.Member;
 import dev.orrery.cluster.MemberEvent;
@@ -196,6 +197,21 @@ public final class SimMember implements TestMember {
   @Override
   public Registration onMemberEvent(Consumer<? super MemberEvent> listener) {
     return cluster().onMemberEvent(listener);
+  }
+
+  @Override
+  public Optional<String> notReady() {
+    return notAlive().or(() -> cluster().notReady());
+  }
+
+  @Override
+  public Optional<String> notAlive() {
+    return isAlive() ? cluster().notAlive() : Optional.of("the process has ended");
+  }
+
+  @Override
+  public CompletionStage<Void> drain() {
+    return cluster().drain();
   }
 
   @Override
