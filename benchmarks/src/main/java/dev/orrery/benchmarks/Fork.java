@@ -21,6 +21,9 @@ final class Fork {
   /** Starts each line of output that holds a sample; a profiler may print lines too. */
   static final String SAMPLE = "sample ";
 
+  /** Starts a line for the head of the report. */
+  static final String NOTE = "note ";
+
   private Fork() {}
 
   /** Takes the names of a contender, an effort and some workloads. */
@@ -34,7 +37,12 @@ final class Fork {
     try (Side side = sideOf(contender)) {
       for (Workload workload : Arrays.stream(args).skip(2).map(Workload::valueOf).toList()) {
         List<Sample> samples = new ArrayList<>();
-        side.run(workload, new Meter(workload, contender, effort, samples::add));
+        var meter = new Meter(workload, contender, effort, samples::add);
+        side.run(workload, meter);
+        if (!meter.wasLevel()) {
+          System.out.println(
+              NOTE + contender.title() + " was not yet level in a fork of " + workload);
+        }
         // Only now, so that a workload which fails its check publishes nothing.
         var json = new Json();
         samples.forEach(sample -> System.out.println(SAMPLE + json.of(sample)));
@@ -45,7 +53,7 @@ final class Fork {
 
   private static Side sideOf(Contender contender) {
     return switch (contender) {
-      case ORRERY -> new OrrerySide();
+      case ORRERY, BASELINE -> new OrrerySide();
       case PEKKO -> new PekkoSide(false);
       case PEKKO_TUNED -> new PekkoSide(true);
       case BUS -> new BusSide();

@@ -1,6 +1,7 @@
 package dev.orrery.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.orrery.benchmarks.measure.Contender;
 import dev.orrery.benchmarks.measure.Effort;
@@ -35,6 +36,11 @@ import picocli.CommandLine.ParameterException;
     footerHeading = "%nWorkloads:%n",
     description = "Measures Orrery beside Pekko. Exits with 1 if a workload fails its own check.")
 public final class Main implements Callable<Integer> {
+  enum Collector {
+    G1,
+    PARALLEL
+  }
+
   @Option(names = "--only", split = ",", paramLabel = "NAME", description = "The workloads to run.")
   Set<Workload> workloads = EnumSet.allOf(Workload.class);
 
@@ -51,8 +57,29 @@ public final class Main implements Callable<Integer> {
       description = "full (the default), brief for tuning, or smoke for the checks alone.")
   Effort effort = Effort.FULL;
 
-  @Option(names = "--forks", paramLabel = "N", description = "Repeats each in N fresh JVMs.")
-  int forks = 1;
+  @Option(
+      names = "--forks",
+      paramLabel = "N",
+      description = "Pools N fresh JVMs for each contender: 3, or 1 at less than full effort.")
+  @Nullable Integer forks;
+
+  @Option(
+      names = "--gc",
+      paramLabel = "NAME",
+      description = "The collector: g1 (the default) or parallel.")
+  Collector collector = Collector.G1;
+
+  @Option(
+      names = "--baseline",
+      paramLabel = "FOLDER",
+      description = "Also runs an earlier release, as in --baseline $(.ci/last-release).")
+  @Nullable Path baseline;
+
+  @Option(
+      names = "--save",
+      paramLabel = "FILE",
+      description = "Adds each JVM's rounds to this JSON file, and reports all that it holds.")
+  @Nullable Path save;
 
   @Option(
       names = "--jvm",
@@ -70,7 +97,7 @@ public final class Main implements Callable<Integer> {
       names = "--from",
       paramLabel = "FILE",
       arity = "1..*",
-      description = "Runs nothing, and reports what --json printed earlier.")
+      description = "Runs nothing, and reports what --json or --save wrote earlier.")
   List<Path> saved = new ArrayList<>();
 
   @Option(
@@ -80,6 +107,7 @@ public final class Main implements Callable<Integer> {
   boolean help;
 
   private final CommandLine commandLine;
+  private Results results = new Results(List.of(), List.of(), List.of());
 
   Main(PrintWriter out) {
     commandLine = new CommandLine(this).setOut(out).setCaseInsensitiveEnumValuesAllowed(true);
@@ -103,10 +131,16 @@ public final class Main implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    if (chart != null && !Files.isDirectory(chart.toAbsolutePath().resolveSibling(""))) {
-      throw new ParameterException(commandLine, "There is no folder for the chart " + chart);
+    for (Path file : Arrays.asList(chart, save)) {
+      if (file != null && !Files.isDirectory(file.toAbsolutePath().resolveSibling(""))) {
+        throw new ParameterException(commandLine, "There is no folder for " + file);
+      }
     }
-    Results results = saved.isEmpty() ? run() : read();
+    if (saved.isEmpty()) {
+      run();
+    } else {
+      saved.forEach(this::read);
+    }
     commandLine.getOut().println(json ? new Json().of(results) : Table.of(results));
     if (chart != null) {
       Files.writeString(chart, Chart.of(results));
@@ -114,35 +148,58 @@ public final class Main implements Callable<Integer> {
     return results.failures().isEmpty() ? 0 : 1;
   }
 
-  private Results run() throws IOException, InterruptedException {
-    if (forks < 1) {
-      throw new ParameterException(commandLine, "--forks must be 1 or more, not " + forks);
+  private void run() throws IOException, InterruptedException {
+    int repeats = requireNonNullElse(forks, effort == Effort.FULL ? 3 : 1);
+    if (repeats < 1) {
+      throw new ParameterException(commandLine, "--forks must be 1 or more, not " + repeats);
     }
-    if (workloads.stream().noneMatch(w -> contenders.stream().anyMatch(w::includes))) {
+    String gc = collector == Collector.G1 ? "-XX:+UseG1GC" : "-XX:+UseParallelGC";
+    var runner = new Runner(effort, gc, flags, baseline == null ? null : release(baseline));
+    if (workloads.stream().noneMatch(w -> contenders.stream().anyMatch(c -> runner.runs(w, c)))) {
       throw new ParameterException(commandLine, contenders + " takes no part in " + workloads);
     }
+    if (save != null && Files.exists(save)) {
+      read(save);
+      if (!results.setup().contains(runner.setup())) {
+        throw new ParameterException(
+            commandLine,
+            save + " holds " + results.setup() + ", and this run is " + runner.setup());
+      }
+    }
     Set<Workload> possible = EnumSet.copyOf(workloads);
-    List<String> skipped = new ArrayList<>();
     if (Postgres.url().isEmpty() && possible.removeIf(Workload::needsPostgres)) {
       if (commandLine.getParseResult().hasMatchedOption("--only")) {
         throw new ParameterException(commandLine, Postgres.MISSING);
       }
-      skipped.add("Skipped, as " + Postgres.MISSING);
+      add(
+          new Results(
+              List.of(runner.setup(), "Some were skipped, as " + Postgres.MISSING),
+              List.of(),
+              List.of()));
     }
-    return new Runner(effort, flags)
-        .run(possible, contenders, forks)
-        .and(new Results(skipped, List.of(), List.of()));
+    runner.run(possible, contenders, repeats, this::add);
   }
 
-  private Results read() {
-    var results = new Results(List.of(), List.of(), List.of());
-    for (Path file : saved) {
-      try {
-        results = results.and(new Json().results(file));
-      } catch (IOException e) {
-        throw new ParameterException(commandLine, "Cannot read " + file + ": " + e.getMessage(), e);
-      }
+  private Baseline release(Path folder) {
+    try {
+      return Baseline.in(folder);
+    } catch (IOException e) {
+      throw new ParameterException(commandLine, folder + " holds no release of Orrery: " + e, e);
     }
-    return results;
+  }
+
+  private void add(Results more) throws IOException {
+    results = results.and(more);
+    if (save != null) {
+      Files.writeString(save, new Json().of(results));
+    }
+  }
+
+  private void read(Path file) {
+    try {
+      results = results.and(new Json().results(file));
+    } catch (IOException e) {
+      throw new ParameterException(commandLine, "Cannot read " + file + ": " + e.getMessage(), e);
+    }
   }
 }

@@ -38,6 +38,16 @@ class MainTest {
   }
 
   @Test
+  void runsAreSavedAndPooledPieceByPieceUnlessTheirSetUpDiffers(@TempDir Path folder) {
+    String save = "--save=" + folder.resolve("run.json");
+    run("--only=ring", "--side=orrery", "--effort=smoke", save);
+
+    assertThat(run("--only=pairs", "--side=orrery", "--effort=smoke", save).output())
+        .contains("UseG1GC", "| ring ", "| pairs ");
+    assertThat(run("--only=ring", "--effort=smoke", "--gc=parallel", save).exitCode()).isEqualTo(2);
+  }
+
+  @Test
   void aJvmThatFailsFailsTheRun() {
     Outcome run = run("--only=ring", "--side=orrery", "--jvm=-XX:+NoSuchFlag");
 
@@ -49,6 +59,8 @@ class MainTest {
   void optionsThatCannotWorkAreRefusedBeforeAnythingRuns(@TempDir Path folder) {
     assertThat(run("--only=pingpong").exitCode()).isEqualTo(2);
     assertThat(run("--only=ring", "--side=bus").exitCode()).isEqualTo(2);
+    assertThat(run("--baseline=" + folder).exitCode()).isEqualTo(2);
+    assertThat(run("--side=baseline").exitCode()).isEqualTo(2);
     assertThat(run("--forks=0").exitCode()).isEqualTo(2);
     assertThat(run("--chart=" + folder.resolve("missing/chart.svg")).exitCode()).isEqualTo(2);
     assertThat(run("--from=" + folder.resolve("missing.json")).exitCode()).isEqualTo(2);

@@ -5,6 +5,7 @@ import java.util.Locale;
 /** Who is measured. */
 public enum Contender {
   ORRERY("Orrery"),
+  BASELINE("Baseline"),
   PEKKO("Pekko"),
   PEKKO_TUNED("Pekko tuned"),
   BUS("Bare bus");

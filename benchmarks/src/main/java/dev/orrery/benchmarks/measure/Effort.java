@@ -6,7 +6,7 @@ import java.util.Locale;
 /** How long and how large a run is. */
 public enum Effort {
   /** For figures to publish. */
-  FULL(3000, 400, 5, 1),
+  FULL(3000, 300, 5, 1),
   /** For tuning: the same sizes in about half the time. */
   BRIEF(1500, 250, 3, 1),
   /** Only shows that everything runs and passes its check. */
@@ -24,9 +24,14 @@ public enum Effort {
     this.shrink = shrink;
   }
 
-  /** The least time that a workload in one process runs before it is measured. */
+  /** How long a workload that has no rate to watch runs before it is measured. */
   public Duration warmUp() {
     return Duration.ofMillis(warmUpMillis);
+  }
+
+  /** How long each of the stretches lasts whose rates show whether a workload is warm. */
+  Duration stretch() {
+    return warmUp().dividedBy(5);
   }
 
   /** How long a round lasts, where the workload has no size of its own. */

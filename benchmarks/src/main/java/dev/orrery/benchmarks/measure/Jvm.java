@@ -5,22 +5,27 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.lang.management.ManagementFactory;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** A child JVM on this class path. It is asked to exit, so that a profiler can write its file. */
+/** A child JVM. It is asked to exit, so that a profiler can write its file. */
 public final class Jvm implements AutoCloseable {
+  /** That of this JVM. */
+  public static final String CLASS_PATH = System.getProperty("java.class.path");
+
   private static final Duration EXIT_LIMIT = Duration.ofSeconds(20);
 
   private final Process process;
   private volatile boolean closed;
 
-  private Jvm(List<String> flags, Redirect output, Class<?> main, List<?> args) throws IOException {
+  private Jvm(String classPath, List<String> flags, Redirect output, Class<?> main, List<?> args)
+      throws IOException {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    List<String> program = List.of("-cp", System.getProperty("java.class.path"), main.getName());
+    List<String> program = List.of("-cp", classPath, main.getName());
     List<String> command =
         Stream.of(List.of(java), flags, program, args)
             .flatMap(List::stream)
@@ -32,14 +37,20 @@ public final class Jvm implements AutoCloseable {
 
   /** Starts one whose {@link #output} the caller reads. */
   public static Jvm start(List<String> flags, Class<?> main, List<?> args) throws IOException {
-    return new Jvm(flags, Redirect.PIPE, main, args);
+    return start(CLASS_PATH, flags, main, args);
+  }
+
+  /** The same, on another class path. */
+  public static Jvm start(String classPath, List<String> flags, Class<?> main, List<?> args)
+      throws IOException {
+    return new Jvm(classPath, flags, Redirect.PIPE, main, args);
   }
 
   /**
    * Starts the other end of a remote workload, with the flags of this JVM, which fails if it does.
    */
   public static Jvm peer(Class<?> main, List<?> args) throws IOException {
-    var peer = new Jvm(ownFlags(), Redirect.INHERIT, main, args);
+    var peer = new Jvm(CLASS_PATH, ownFlags(), Redirect.INHERIT, main, args);
     var unused = peer.process.onExit().thenRun(peer::exitUnlessClosed);
     return peer;
   }
@@ -49,6 +60,12 @@ public final class Jvm implements AutoCloseable {
       System.err.println("The other process ended with exit code " + process.exitValue());
       System.exit(1);
     }
+  }
+
+  /** The jar or folder that holds the benchmarks' classes. */
+  public static Path ownCode() {
+    return Path.of(
+        URI.create(Jvm.class.getProtectionDomain().getCodeSource().getLocation().toString()));
   }
 
   /** The flags that this JVM was started with. */

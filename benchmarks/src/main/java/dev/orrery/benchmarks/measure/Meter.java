@@ -1,6 +1,8 @@
 package dev.orrery.benchmarks.measure;
 
-import java.time.Duration;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.DoubleSummaryStatistics;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 
@@ -12,13 +14,14 @@ public final class Meter {
     long run(long operations) throws Exception;
   }
 
-  private static final int REMOTE_WARM_UP_FACTOR = 3;
+  private static final int LEAST_ROUNDS = 3;
   private static final int GROWTH_LIMIT = 8;
 
   private final Workload workload;
   private final Contender contender;
   private final Effort effort;
   private final Consumer<Sample> samples;
+  private boolean level = true;
 
   /** A meter that gives each measured round to {@code samples}. */
   public Meter(Workload workload, Contender contender, Effort effort, Consumer<Sample> samples) {
@@ -26,6 +29,11 @@ public final class Meter {
     this.contender = contender;
     this.effort = effort;
     this.samples = samples;
+  }
+
+  /** Who is measured. */
+  public Contender contender() {
+    return contender;
   }
 
   /** How long and how large this run is. */
@@ -39,16 +47,22 @@ public final class Meter {
     rateWhenWarm(figure, batch);
   }
 
-  /** Runs the batch, unmeasured, for the time of a warm-up. */
+  /** Runs the batch, unmeasured, until its rounds are level. */
   public void warmUp(Batch batch) throws Exception {
-    // Two processes share the cores with two sets of compiler threads, and have more to compile.
-    boolean remote = workload.sharesPair() || workload == Workload.REMOTE_STREAM_TLS;
-    calibrate(batch, effort.warmUp().multipliedBy(remote ? REMOTE_WARM_UP_FACTOR : 1));
+    long[] size = {1};
+    untilLevel(
+        () -> {
+          long start = System.nanoTime();
+          long done = batch.run(size[0]);
+          double rate = perSecond(done, start);
+          size[0] = Math.min(fillingARound(rate), done * GROWTH_LIMIT);
+          return rate;
+        });
   }
 
   /** As {@link #rate}, after a {@link #warmUp} that ran the same code. */
   public void rateWhenWarm(String figure, Batch batch) throws Exception {
-    long size = calibrate(batch, effort.round());
+    long size = calibrate(batch);
     for (int round = 0; round < effort.rounds(); round++) {
       long start = System.nanoTime();
       long done = batch.run(size);
@@ -56,32 +70,56 @@ public final class Meter {
     }
   }
 
-  /** Runs ever larger batches for that long, and returns the size that fills a round. */
-  private long calibrate(Batch batch, Duration time) throws Exception {
-    long end = System.nanoTime() + time.toNanos();
-    double roundSeconds = effort.round().toNanos() / 1e9;
-    long size = 1;
-    boolean growing;
-    do {
+  /** Runs ever larger batches, and returns the size that fills a round. */
+  private long calibrate(Batch batch) throws Exception {
+    for (long size = 1; ; ) {
       long start = System.nanoTime();
       long done = batch.run(size);
-      long fitting = Math.max(1, (long) (perSecond(done, start) * roundSeconds));
+      long fitting = fillingARound(perSecond(done, start));
       // A batch with a size of its own does less than it is asked, and will never grow.
-      growing = done >= size && fitting > done * GROWTH_LIMIT;
-      size = Math.min(fitting, done * GROWTH_LIMIT);
-    } while (growing || System.nanoTime() - end < 0);
-    return size;
+      if (done < size || fitting <= done * GROWTH_LIMIT && size > 1) {
+        return fitting;
+      }
+      size = done * GROWTH_LIMIT;
+    }
+  }
+
+  private long fillingARound(double rate) {
+    return Math.max(1, (long) (rate * effort.round().toNanos() / 1e9));
   }
 
   /** Measures a workload of fixed size, whose round returns its own rate. */
   public void rounds(Callable<Double> round) throws Exception {
+    untilLevel(round);
     long end = System.nanoTime() + effort.warmUp().toNanos();
-    while (System.nanoTime() - end < 0) {
-      round.call();
-    }
-    for (int i = 0; i < effort.rounds(); i++) {
+    for (int i = 0; i < effort.rounds() && (i < LEAST_ROUNDS || System.nanoTime() - end < 0); i++) {
       report("", Unit.PER_SECOND, round.call());
     }
+  }
+
+  private void untilLevel(Callable<Double> round) throws Exception {
+    if (effort == Effort.SMOKE) {
+      return;
+    }
+    CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+    long stretchNanos = effort.stretch().toNanos() * (workload.spansProcesses() ? 2 : 1);
+    var warmUp = new WarmUp();
+    while (!warmUp.isOver()) {
+      long start = System.nanoTime();
+      long compiledMillis = compiler.getTotalCompilationTime();
+      var rates = new DoubleSummaryStatistics();
+      while (System.nanoTime() - start < stretchNanos) {
+        rates.accept(round.call());
+      }
+      compiledMillis = compiler.getTotalCompilationTime() - compiledMillis;
+      warmUp.add(rates.getAverage(), compiledMillis * 1e6 / (System.nanoTime() - start));
+    }
+    level &= warmUp.isLevel();
+  }
+
+  /** Whether each warm-up ended with level rounds, and none at its limit. */
+  public boolean wasLevel() {
+    return level;
   }
 
   /** Reports a value that the workload measured itself. */

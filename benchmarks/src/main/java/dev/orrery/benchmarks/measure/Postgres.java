@@ -9,7 +9,7 @@ import java.util.Optional;
 public final class Postgres {
   /** How to get one. */
   public static final String MISSING =
-      "durable_postgres needs, as durable_features does, a JDBC URL: export ORRERY_TEST_POSTGRES=$(.ci/postgres start)";
+      "the workloads on PostgreSQL need a JDBC URL: export ORRERY_TEST_POSTGRES=$(.ci/postgres start)";
 
   private Postgres() {}
 

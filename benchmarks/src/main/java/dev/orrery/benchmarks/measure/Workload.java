@@ -22,11 +22,13 @@ public enum Workload {
   REMOTE_STREAM_TLS(Peers.PEKKO_AND_BUS, "the stream of payloads over mutual TLS"),
   REMOTE_ROUND_TRIP(Peers.PEKKO_AND_BUS, "one remote call at a time"),
   REMOTE_LATENCY(Peers.PEKKO_AND_BUS, "percentiles of remote calls at 2,000 a second"),
-  ENTITY_CALLS(Peers.NONE, "100 sequential callers, an entity each, on another node"),
+  ENTITY_CALLS(Peers.PEKKO, "100 asks in flight, over 1,000 entities on three nodes"),
   IDLE_MEMBER(Peers.NONE, "CPU and threads of an idle member of a cluster of two"),
   DURABLE_SQLITE(Peers.NONE, "committed appends to SQLite, from 100 services and from one"),
-  DURABLE_POSTGRES(Peers.NONE, "committed appends to PostgreSQL, from 100 services and from one"),
+  DURABLE_POSTGRES(Peers.PEKKO, "committed appends to PostgreSQL, from 100 services and from one"),
   DURABLE_FEATURES(Peers.NONE, "read models, durable messages, erasure and reads, on PostgreSQL"),
+  SHOP(Peers.NONE, "percentiles of the shop's HTTP API at 500 requests a second, on PostgreSQL"),
+  LAUNCH(Peers.PEKKO, "from launching three JVMs until 1,000 entities have answered each"),
   CLUSTER_START(Peers.NONE, "from launching three JVMs until each sees all three"),
   TEST_CLUSTER(Peers.NONE, "a test cluster of three: a seed with chaos, its start, a quiet minute"),
   COLD_START(Peers.PEKKO, "a first node, until 300 entities have answered"),
@@ -58,13 +60,13 @@ public enum Workload {
 
   /** Whether it needs {@link Postgres}. */
   public boolean needsPostgres() {
-    return this == DURABLE_POSTGRES || this == DURABLE_FEATURES;
+    return this == SHOP || this == DURABLE_POSTGRES || this == DURABLE_FEATURES;
   }
 
   /** Whether the contender takes part. */
   public boolean includes(Contender contender) {
     return switch (contender) {
-      case ORRERY -> true;
+      case ORRERY, BASELINE -> true;
       case PEKKO, PEKKO_TUNED -> peers != Peers.NONE;
       case BUS -> peers == Peers.PEKKO_AND_BUS;
     };
@@ -74,7 +76,32 @@ public enum Workload {
   public boolean sharesPair() {
     return switch (this) {
       case REMOTE_STREAM, REMOTE_RECORDS, REMOTE_ROUND_TRIP, REMOTE_LATENCY -> true;
-      case REMOTE_FLOW, ENTITY_CALLS, IDLE_MEMBER -> true;
+      case REMOTE_FLOW, IDLE_MEMBER -> true;
+      default -> false;
+    };
+  }
+
+  /** Whether it has processes on both ends, whose compilers share the cores. */
+  boolean spansProcesses() {
+    return sharesPair() || this == REMOTE_STREAM_TLS || this == ENTITY_CALLS || this == SHOP;
+  }
+
+  /** Whether it keeps little, and so runs in a small heap. */
+  public boolean keepsLittle() {
+    return switch (this) {
+      case PING_PONG, PAIRS, RING, CALL_100, ASK_100, CALL_1 -> true;
+      case DURABLE_SQLITE, DURABLE_POSTGRES -> true;
+      default -> spansProcesses();
+    };
+  }
+
+  /** Whether it needs nothing that Orrery 0.1 lacks. */
+  public boolean runsOnFirstRelease() {
+    return switch (this) {
+      case PING_PONG, PAIRS, RING, COUNTING, SPAWN_TREE, CALL_100, ASK_100, CALL_1 -> true;
+      case TIMER_START_CANCEL, TIMER_LATENESS, IDLE_ACTOR, IDLE_NODE, IDLE_MEMBER -> true;
+      case REMOTE_STREAM, REMOTE_RECORDS, REMOTE_STREAM_TLS, REMOTE_ROUND_TRIP -> true;
+      case REMOTE_LATENCY, ENTITY_CALLS, DURABLE_SQLITE, DURABLE_POSTGRES, CLUSTER_START -> true;
       default -> false;
     };
   }

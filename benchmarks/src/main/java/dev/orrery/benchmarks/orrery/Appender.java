@@ -3,8 +3,8 @@ package dev.orrery.benchmarks.orrery;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.Key;
 import dev.orrery.Node;
+import dev.orrery.benchmarks.load.Appends;
 import dev.orrery.benchmarks.load.Calls;
-import dev.orrery.benchmarks.measure.Check;
 import dev.orrery.benchmarks.measure.Meter;
 import dev.orrery.benchmarks.measure.Scratch;
 import dev.orrery.durable.DurableContext;
@@ -14,7 +14,6 @@ import dev.orrery.durable.Journal;
 import dev.orrery.durable.StoredEvent;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** A durable callee, which commits one event before each answer. */
@@ -37,19 +36,8 @@ final class Appender implements DurableService<Next, Appender.Asked, Long> {
       List<Consumer<Calls>> callers =
           Caller.spawn(
               node, Calls.CALLERS, i -> node.spawn(journal.spec(TYPE, "id-" + i, Appender::new)));
-      var answered = new AtomicLong();
-      meter.rate("100 writers", counted(Calls.batch(callers), answered));
-      meter.rateWhenWarm("1 writer", counted(Calls.batch(callers.subList(0, 1)), answered));
-      Check.equal("Events in the journal", answered.get(), countEvents(journal));
+      Appends.measure(meter, callers, () -> countEvents(journal));
     }
-  }
-
-  private static Meter.Batch counted(Meter.Batch batch, AtomicLong total) {
-    return calls -> {
-      long done = batch.run(calls);
-      total.addAndGet(done);
-      return done;
-    };
   }
 
   private static long countEvents(Journal journal) {

@@ -18,7 +18,6 @@ import dev.orrery.cluster.Cluster;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
@@ -66,20 +65,12 @@ final class OrreryPair implements AutoCloseable {
   }
 
   void flow(Meter meter) throws Exception {
+    node.lookup(OrreryServer.FLOWS).<Boolean>call(OrreryServer.ServeFlows::new, PATIENCE);
     Flows.measure(meter, node);
   }
 
   List<Consumer<Calls>> callers() {
     return Caller.spawn(node, Calls.CALLERS, index -> callee);
-  }
-
-  List<Consumer<Calls>> entityCallers() {
-    List<Handle<Next>> entities = new ArrayList<>();
-    while (entities.size() < Calls.CALLERS) {
-      entities.add(node.entities(OrreryServer.ENTITY).get("entity-" + entities.size()));
-      awaitHolder(entities.getLast());
-    }
-    return Caller.spawn(node, entities.size(), entities::get);
   }
 
   Latency.Asker asker() {

@@ -3,9 +3,10 @@ package dev.orrery.benchmarks.orrery;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.Handle;
-import dev.orrery.Hosting;
 import dev.orrery.Key;
 import dev.orrery.Node;
+import dev.orrery.Reply;
+import dev.orrery.Service;
 import dev.orrery.Spec;
 import dev.orrery.benchmarks.load.Order;
 import dev.orrery.benchmarks.load.Tally;
@@ -26,7 +27,10 @@ final class OrreryServer {
   static final Key<byte[]> PAYLOADS = Key.of("payloads", byte[].class);
   static final Key<Order> ORDERS = Key.of("orders", Order.class);
   static final Key<Next> CALLEE = Key.of("callee", Next.class);
-  static final Key<Next> ENTITY = Key.of("entity", Next.class);
+  static final Key<ServeFlows> FLOWS = Key.of("serve-flows", ServeFlows.class);
+
+  /** Flows are served only on request, since an earlier release may have none. */
+  record ServeFlows(Reply<Boolean> done) {}
 
   private OrreryServer() {}
 
@@ -36,12 +40,15 @@ final class OrreryServer {
     Heap.touchYoungGeneration();
     Certificate certificate = args.length > 2 ? new Certificate(Path.of(args[2])) : null;
     List<Integer> ports = List.of(Integer.valueOf(args[0]), Integer.valueOf(args[1]));
-    Cluster cluster = Cluster.join(settings(ports.getFirst(), ports, certificate));
-    Node node = cluster.node();
+    Node node = Cluster.join(settings(ports.getFirst(), ports, certificate)).node();
     spawnSink(node, PAYLOADS, Tally::count);
     spawnSink(node, ORDERS, Tally::count);
-    Flows.serve(node);
-    cluster.entities(ENTITY, id -> Next.CALLEE, Hosting.anywhere());
+    Service<ServeFlows> flows =
+        (context, request) -> {
+          Flows.serve(node);
+          request.done().complete(true);
+        };
+    node.spawn(Spec.of(ServeFlows.class, () -> flows).named(FLOWS));
     node.spawn(Next.CALLEE.named(CALLEE));
     node.awaitTermination();
   }

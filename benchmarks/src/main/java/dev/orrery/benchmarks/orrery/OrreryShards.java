@@ -2,6 +2,7 @@ package dev.orrery.benchmarks.orrery;
 
 import static java.util.Objects.requireNonNull;
 
+import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.Entities;
 import dev.orrery.Hosting;
@@ -29,18 +30,24 @@ final class OrreryShards implements Shards {
 
   private static final Key<Where> ENTITIES = Key.of("entities", Where.class);
   private static final Key<Where> SINGLETON = Key.of("singleton", Where.class);
+  private static final String ARBITER = "orrery.cluster.arbiter";
+  private static final String SQLITE = "jdbc:sqlite:";
   private static final long PROCESS = ProcessHandle.current().pid();
 
   /** A change of voters waits out the longest grant, and a singleton's is 8.8 s. */
   private static final Duration LONG_GRANTS = Duration.ofSeconds(15);
 
-  private final Path arbiter;
+  private final Config settings;
   private final boolean withSingleton;
   private @Nullable Cluster cluster;
   private @Nullable Entities<Where> entities;
 
-  private OrreryShards(Path arbiter, boolean withSingleton) {
-    this.arbiter = arbiter;
+  OrreryShards(Path arbiter, boolean withSingleton) {
+    this(ConfigFactory.parseMap(Map.of(ARBITER, SQLITE + arbiter)), withSingleton);
+  }
+
+  OrreryShards(Config settings, boolean withSingleton) {
+    this.settings = settings;
     this.withSingleton = withSingleton;
   }
 
@@ -75,14 +82,13 @@ final class OrreryShards implements Shards {
 
   @Override
   public Jvm startMember() throws IOException {
+    String arbiter = settings.getString(ARBITER).substring(SQLITE.length());
     return Jvm.start(Jvm.ownFlags(), OrreryShards.class, List.of(arbiter, withSingleton));
   }
 
   @Override
   public void join() {
-    cluster =
-        Cluster.join(
-            ConfigFactory.parseMap(Map.of("orrery.cluster.arbiter", "jdbc:sqlite:" + arbiter)));
+    cluster = Cluster.join(settings);
   }
 
   @Override

@@ -49,11 +49,13 @@ public final class OrrerySide implements Side {
       case REMOTE_STREAM_TLS -> streamOverTls(meter);
       case REMOTE_ROUND_TRIP -> Calls.measureFirst(meter, members().callers());
       case REMOTE_LATENCY -> Latency.measure(meter, members().asker());
-      case ENTITY_CALLS -> Calls.measure(meter, members().entityCallers());
+      case ENTITY_CALLS -> OrreryTrio.calls(meter);
       case IDLE_MEMBER -> Idle.cpuAndThreads(meter, Calls.batch(members().callers()));
       case DURABLE_SQLITE -> Appender.measureSqlite(meter);
       case DURABLE_POSTGRES -> Postgres.inOwnSchema(url -> Appender.measure(meter, url));
       case DURABLE_FEATURES -> DurableFeatures.measure(meter);
+      case SHOP -> Postgres.inOwnSchema(url -> Shop.measure(meter, url));
+      case LAUNCH -> OrreryTrio.launch(meter);
       case CLUSTER_START -> ClusterStart.measure(meter);
       case TEST_CLUSTER -> Simulated.measure(meter);
       case COLD_START, TAKE_OVER_KILL, TAKE_OVER_FREEZE, HAND_OVER, MAJORITY_LOST ->

@@ -53,7 +53,29 @@ record PekkoSettings(boolean tuned) {
     return start(
         Map.of(canonical + "hostname", Ports.HOST, canonical + "port", port),
         List.of("common", "cluster"),
-        List.of("tuned-cluster"));
+        List.of("tuned-cluster", "tuned-detection"));
+  }
+
+  ActorSystem oneOfThree(int port, int seed) {
+    String canonical = "pekko.remote.artery.canonical.";
+    List<String> seeds = List.of("pekko://" + SYSTEM + "@" + Ports.HOST + ":" + seed);
+    return start(
+        Map.of(
+            canonical + "hostname",
+            Ports.HOST,
+            canonical + "port",
+            port,
+            "pekko.cluster.seed-nodes",
+            seeds),
+        List.of("common", "cluster", "trio", "remote"),
+        List.of("tuned", "tuned-cluster", "tuned-trio"));
+  }
+
+  ActorSystem persistent(String url) {
+    return start(
+        Map.of("jdbc-journal.slick.db.url", tuned ? url + "&reWriteBatchedInserts=true" : url),
+        List.of("common", "persistence"),
+        List.of("tuned", "tuned-persistence"));
   }
 
   private ActorSystem start(Map<String, ?> own, List<String> always, List<String> ifTuned) {

@@ -19,11 +19,14 @@ import org.apache.pekko.cluster.sharding.ClusterSharding;
 import org.apache.pekko.cluster.sharding.ClusterShardingSettings;
 import org.apache.pekko.cluster.sharding.ShardRegion;
 import org.apache.pekko.pattern.Patterns;
+import org.apache.pekko.util.Timeout;
 import org.jspecify.annotations.Nullable;
+import scala.concurrent.ExecutionContext;
 
 /** Cluster Sharding with the split-brain resolver. A message is the entity's number. */
-final class PekkoShards implements Shards {
+class PekkoShards implements Shards {
   private static final long PROCESS = ProcessHandle.current().pid();
+  private static final Timeout TIMEOUT = Timeout.create(CALL_TIMEOUT);
 
   private static final class Entity extends UntypedAbstractActor {
     @Override
@@ -84,7 +87,16 @@ final class PekkoShards implements Shards {
 
   @Override
   public CompletionStage<Long> ask(int entity) {
-    return Patterns.ask(requireNonNull(region), entity, CALL_TIMEOUT).thenApply(Long.class::cast);
+    // The stage of Pekko's Java API would run each callback on another thread.
+    var host = new CompletableFuture<Long>();
+    Patterns.ask(requireNonNull(region), entity, TIMEOUT)
+        .onComplete(
+            result ->
+                result.isSuccess()
+                    ? host.complete((Long) result.get())
+                    : host.completeExceptionally(result.failed().get()),
+            ExecutionContext.parasitic$.MODULE$);
+    return host;
   }
 
   private int nextPort() {
@@ -93,13 +105,17 @@ final class PekkoShards implements Shards {
     return port;
   }
 
-  /** Returns once this member is up, as Orrery's join does. */
   private void join(int port) {
-    system = settings.clustered(port);
-    Cluster cluster = Cluster.get(system);
+    ActorSystem joining = settings.clustered(port);
+    Cluster.get(joining).join(new Address("pekko", PekkoSettings.SYSTEM, Ports.HOST, seed));
+    awaitUp(joining);
+  }
+
+  /** Returns once this member is up, as Orrery's join does. */
+  final void awaitUp(ActorSystem joining) {
+    system = joining;
     var up = new CompletableFuture<Boolean>();
-    cluster.registerOnMemberUp((Runnable) () -> up.complete(true));
-    cluster.join(new Address("pekko", PekkoSettings.SYSTEM, Ports.HOST, seed));
+    Cluster.get(joining).registerOnMemberUp((Runnable) () -> up.complete(true));
     up.join();
   }
 }

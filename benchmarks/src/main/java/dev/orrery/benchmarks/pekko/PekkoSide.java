@@ -11,6 +11,7 @@ import dev.orrery.benchmarks.load.Tree;
 import dev.orrery.benchmarks.measure.Certificate;
 import dev.orrery.benchmarks.measure.Jvm;
 import dev.orrery.benchmarks.measure.Meter;
+import dev.orrery.benchmarks.measure.Postgres;
 import dev.orrery.benchmarks.measure.Scratch;
 import dev.orrery.benchmarks.measure.Side;
 import dev.orrery.benchmarks.measure.Workload;
@@ -53,6 +54,9 @@ public final class PekkoSide implements Side {
           secure.streamPayloads(meter);
         }
       }
+      case ENTITY_CALLS -> PekkoTrio.calls(meter, settings);
+      case DURABLE_POSTGRES -> Postgres.inOwnSchema(url -> Appender.measure(meter, settings, url));
+      case LAUNCH -> PekkoTrio.launch(meter, settings);
       case COLD_START -> Outages.coldStart(meter, new PekkoShards(settings));
       case TAKE_OVER_KILL -> Outages.takeOver(meter, new PekkoShards(settings), Jvm::kill);
       case TAKE_OVER_FREEZE -> Outages.takeOver(meter, new PekkoShards(settings), Jvm::freeze);

@@ -10,7 +10,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orrery.benchmarks.measure.Sample;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 
 /** The results for scripts, and samples on their way from a child JVM. */
 public final class Json {
@@ -29,11 +28,10 @@ public final class Json {
   public String of(Results results) {
     ObjectNode root = mapper.createObjectNode();
     ArrayNode figures = root.putArray("figures");
-    List<Row> rows = Row.of(results.samples());
-    for (Row row : rows) {
+    for (Row row : Row.of(results.samples())) {
       ObjectNode figure = mapper.valueToTree(row);
       figure.put("ratio", row.ratio().orElse(null));
-      figure.set("goal", mapper.valueToTree(Goal.of(row, rows).orElse(null)));
+      figure.put("gain", row.gain().orElse(null));
       figures.add(figure);
     }
     return root.<ObjectNode>setAll(mapper.<ObjectNode>valueToTree(results)).toPrettyString();

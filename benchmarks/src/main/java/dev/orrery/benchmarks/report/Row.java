@@ -54,8 +54,17 @@ record Row(String name, Unit unit, Map<Contender, Summary> contenders) {
 
   /** How many times better Orrery is than the better Pekko; under 1 where it loses. */
   Optional<Double> ratio() {
+    return advantageOver(betterPekko());
+  }
+
+  /** How many times better Orrery is than its earlier release. */
+  Optional<Double> gain() {
+    return advantageOver(median(Contender.BASELINE));
+  }
+
+  private Optional<Double> advantageOver(Optional<Double> other) {
     return median(Contender.ORRERY)
-        .flatMap(ours -> betterPekko().map(theirs -> unit.advantage(ours, theirs)))
+        .flatMap(ours -> other.map(theirs -> unit.advantage(ours, theirs)))
         .filter(Double::isFinite);
   }
 }

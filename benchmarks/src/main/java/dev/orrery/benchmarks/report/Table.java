@@ -20,14 +20,21 @@ public final class Table {
             .toList();
     List<List<String>> lines = new ArrayList<>();
     lines.add(
-        line("Workload", contenders.stream().map(Contender::title).toList(), "Ratio", "Goal"));
+        line(
+            "Workload",
+            contenders.stream().map(Contender::title).toList(),
+            "Ratio",
+            "To baseline"));
     for (Row row : rows) {
       lines.add(
           line(
               row.name(),
               contenders.stream().map(contender -> cell(row, contender)).toList(),
               row.ratio().map(Unit.TIMES::format).orElse(""),
-              Goal.of(row, rows).map(g -> g.text() + (g.met() ? ": met" : ": MISSED")).orElse("")));
+              row.gain().map(Unit.TIMES::format).orElse("")));
+    }
+    if (!contenders.contains(Contender.BASELINE)) {
+      lines.forEach(List::removeLast);
     }
 
     var text = new StringBuilder();
@@ -39,10 +46,10 @@ public final class Table {
     return text.toString().stripTrailing();
   }
 
-  private static List<String> line(String name, List<String> cells, String ratio, String goal) {
+  private static List<String> line(String name, List<String> cells, String ratio, String gain) {
     List<String> line = new ArrayList<>(cells);
     line.addFirst(name);
-    line.addAll(List.of(ratio, goal));
+    line.addAll(List.of(ratio, gain));
     return line;
   }
 

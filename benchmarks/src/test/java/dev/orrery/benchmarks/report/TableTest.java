@@ -22,18 +22,24 @@ class TableTest {
                 rate(ORRERY, 10e6),
                 rate(PEKKO, 2e6),
                 rate(PEKKO_TUNED, 4e6)))
-        .contains("| ring | 10 M/s ±15% | 2 M/s | 4 M/s | 2.5× | 3×: MISSED |");
+        .contains("| ring | 10 M/s ±15% | 2 M/s | 4 M/s | 2.5× |");
   }
 
   @Test
   void aCostIsComparedWithTheCheaperPekko() {
     assertThat(table(heap(ORRERY, 200), heap(PEKKO, 100), heap(PEKKO_TUNED, 400)))
-        .contains("| idle_actor | 200 B | 100 B | 400 B | 0.5× | 200 B: met |");
+        .contains("| idle_actor | 200 B | 100 B | 400 B | 0.5× |");
   }
 
   @Test
-  void withoutPekkoThereIsNoRatioAndNoVerdictOnOne() {
-    assertThat(table(rate(ORRERY, 1234))).contains("| ring | 1,230/s | | |");
+  void withoutPekkoThereIsNoRatio() {
+    assertThat(table(rate(ORRERY, 1234))).contains("| ring | 1,230/s | |");
+  }
+
+  @Test
+  void aBaselineHasARatioOfItsOwn() {
+    assertThat(table(rate(ORRERY, 6e6), rate(Contender.BASELINE, 4e6), rate(PEKKO, 2e6)))
+        .contains("| Ratio | To baseline |", "| ring | 6 M/s | 4 M/s | 2 M/s | 3× | 1.5× |");
   }
 
   private static Sample rate(Contender contender, double value) {
