@@ -1,7 +1,9 @@
 package dev.orrery.internal.remote;
 
+import dev.orrery.Reason;
 import dev.orrery.internal.address.Bytes;
 import dev.orrery.internal.message.Chain;
+import dev.orrery.internal.message.Failure;
 import dev.orrery.internal.message.Letter;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -56,13 +58,24 @@ final class LetterHead {
     return out.toArray();
   }
 
-  /** Reads a head and the body behind it. */
+  /** Reads a head and the body behind it. One that it cannot read fails its call, and throws. */
   static Letter read(ByteBuffer in, LongFunction<RemoteCaller> callers) {
     int flags = in.get();
+    RemoteCaller caller = (flags & (ASKED | SENT)) == 0 ? null : callers.apply(in.getLong());
+    try {
+      return readRest(in, flags, caller);
+    } catch (RuntimeException e) {
+      if (caller != null) {
+        caller.abort(new Failure(Reason.UNDECODABLE, false, "its envelope cannot be read: " + e));
+      }
+      throw e;
+    }
+  }
+
+  private static Letter readRest(ByteBuffer in, int flags, @Nullable RemoteCaller caller) {
     if ((flags & ~KNOWN) != 0) {
       throw new IllegalArgumentException("Unknown flags on a letter: " + flags);
     }
-    RemoteCaller caller = (flags & (ASKED | SENT)) == 0 ? null : callers.apply(in.getLong());
     String key = (flags & KEYED) == 0 ? null : Bytes.text(in);
     String trace = (flags & TRACED) == 0 ? null : Bytes.text(in);
     Chain chain = (flags & CHAINED) == 0 ? null : readChain(in);

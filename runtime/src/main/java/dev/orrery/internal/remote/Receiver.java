@@ -35,6 +35,17 @@ final class Receiver implements Inbound {
 
   @Override
   public void receive(NodeId peer, ByteBuffer in) {
+    try {
+      read(peer, in);
+    } catch (RuntimeException e) {
+      String detail = "a parcel from " + peer + " cannot be read: " + e;
+      remoting.deadLetters.reportUnread(
+          "node " + remoting.messaging.node(), Reason.UNDECODABLE, detail);
+      throw e;
+    }
+  }
+
+  private void read(NodeId peer, ByteBuffer in) {
     byte kind = in.get();
     long number = in.getLong();
     switch (kind) {

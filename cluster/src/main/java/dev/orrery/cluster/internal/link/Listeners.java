@@ -18,7 +18,6 @@ import org.slf4j.LoggerFactory;
 /** Hands what the links learn to the runtime and the subsystems. One that throws harms no other. */
 final class Listeners {
   private static final Logger LOG = LoggerFactory.getLogger(Links.class);
-  private static final long LOG_EVERY_NANOS = 10_000_000_000L;
 
   /** Listens to the subsystems that a later release may add. */
   private static final LinkListener NOBODY = new LinkListener() {};
@@ -31,13 +30,10 @@ final class Listeners {
   final LogLimit logLimit;
 
   private final Map<Integer, LinkListener> bySubsystem = new TreeMap<>();
-  private final LongSupplier nanoClock;
   private final String node;
   private @Nullable Inbound inbound;
-  private long quietUntilNanos;
 
   Listeners(LongSupplier nanoClock, String node) {
-    this.nanoClock = nanoClock;
     this.node = node;
     this.logLimit = new LogLimit(nanoClock);
   }
@@ -97,11 +93,7 @@ final class Listeners {
 
   /** Counts input that was not understood, and logs it with a rate limit. */
   void refused(String what, String why) {
-    long count = refusals.incrementAndGet();
-    long nowNanos = nanoClock.getAsLong();
-    if (nowNanos >= quietUntilNanos) {
-      quietUntilNanos = nowNanos + LOG_EVERY_NANOS;
-      LOG.warn("Node {} refused {}: {} ({} refused so far)", node, what, why, count);
-    }
+    refusals.incrementAndGet();
+    logLimit.warn(LOG, "Node {} refused {}: {}", node, what, why);
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.typesafe.config.ConfigFactory;
+import dev.orrery.CallException;
 import dev.orrery.DeadLetter;
 import dev.orrery.Key;
 import dev.orrery.Reason;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletionStage;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
@@ -32,6 +34,7 @@ class BadParcelsTest {
   private final LocalNode receiver = runtime(pair.b);
   private final List<Order> handled = new ArrayList<>();
   private final List<DeadLetter> letters = new ArrayList<>();
+  private CompletionStage<Integer> answer;
 
   BadParcelsTest() {
     Service<Order> service = (context, order) -> handled.add(order);
@@ -41,7 +44,7 @@ class BadParcelsTest {
   }
 
   @Test
-  void aParcelCutShortAnywhereIsRefusedOrADeadLetter() {
+  void aParcelCutShortAnywhereIsADeadLetter() {
     int size = order(parcel -> parcel);
     handled.clear();
 
@@ -51,7 +54,22 @@ class BadParcelsTest {
     }
 
     assertThat(handled).isEmpty();
-    assertThat(pair.b.links.refusals() + letters.size()).isEqualTo(size);
+    assertThat(letters).hasSize(size).allMatch(letter -> letter.reason() == Reason.UNDECODABLE);
+    assertStillServes();
+  }
+
+  @Test
+  void aLetterWithAnUnknownFlagFailsItsCallAtOnce() {
+    order(
+        parcel -> {
+          parcel[Byte.BYTES + Long.BYTES] |= 64;
+          return parcel;
+        });
+
+    assertThat(letters).singleElement().asString().contains("Unknown flags");
+    assertThat(answer.toCompletableFuture().exceptionNow())
+        .isInstanceOfSatisfying(
+            CallException.class, e -> assertThat(e.reason()).isEqualTo(Reason.UNDECODABLE));
     assertStillServes();
   }
 
@@ -113,7 +131,7 @@ class BadParcelsTest {
               .put(parcel)
               .array();
         };
-    sender.lookup(ORDERS).<Integer>ask(reply -> new Order(List.of("tea", "milk"), reply));
+    answer = sender.lookup(ORDERS).ask(reply -> new Order(List.of("tea", "milk"), reply));
     pair.settle();
     return size[0];
   }
