@@ -12,19 +12,21 @@ import dev.orrery.Topic;
 import dev.orrery.internal.address.Address;
 import dev.orrery.internal.address.Listing;
 import dev.orrery.internal.address.NodeId;
+import dev.orrery.internal.limit.Budget;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.DeadLetters;
 import dev.orrery.internal.message.Instruments;
 import dev.orrery.internal.message.Target;
 import dev.orrery.internal.name.Listings;
 import dev.orrery.internal.service.Cell;
+import dev.orrery.internal.service.Keeper;
 import dev.orrery.internal.service.Spawner;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * A node with subscribers lists one relay service for the topic. A publisher tells its own node's
+ * A node with subscribers lists one {@link Relay} for the topic. A publisher tells its own node's
  * subscribers directly, and sends one copy to each other node's relay, which decodes it once.
  */
 public final class Topics implements Listings.Table {
@@ -33,6 +35,7 @@ public final class Topics implements Listings.Table {
   private final DeadLetters deadLetters;
   private final Listings listings;
   private final Spawner spawner;
+  private final Budget.Account account;
   private final Roster subscribers = new Roster();
   private final ConcurrentHashMap<String, Holders> remoteRelays = new ConcurrentHashMap<>();
 
@@ -44,7 +47,9 @@ public final class Topics implements Listings.Table {
       Instruments instruments,
       DeadLetters deadLetters,
       Listings listings,
-      Spawner spawner) {
+      Spawner spawner,
+      Budget.Account account) {
+    this.account = account;
     this.node = node;
     this.instruments = instruments;
     this.deadLetters = deadLetters;
@@ -115,8 +120,8 @@ public final class Topics implements Listings.Table {
     @Override
     public void entered(String name, Target<?> subscriber, boolean first) {
       if (first) {
-        Spec<M> spec = Spec.of(key.protocol(), () -> (context, message) -> relay(message));
-        Cell<M> relay = spawner.spawn(spec.supervised(Supervision.resume()), this::toString);
+        Spec<M> spec = Spec.of(key.protocol(), () -> new Relay<>(toString(), account, this::relay));
+        Cell<M> relay = spawner.spawn(spec.supervised(Supervision.resume()), Keeper.NONE);
         relays.put(name, relay);
         listings.announce(new Listing(Listing.Kind.TOPIC, name, relay.address()));
       }

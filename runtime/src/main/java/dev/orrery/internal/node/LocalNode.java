@@ -161,7 +161,7 @@ public final class LocalNode implements Node {
             runners,
             engine.turns,
             engine.backlogged);
-    topics = new Topics(id, instruments, deadLetters, listings, spawner);
+    topics = new Topics(id, instruments, deadLetters, listings, spawner, budget.of(Budget.Use.LINKS));
     Starter starter =
         new Starter(spawner, runners.acquire(Dispatcher.workers()), userCode, logLimit);
     host = new NodeHost(messaging, routing, registry, listings, names, starter);

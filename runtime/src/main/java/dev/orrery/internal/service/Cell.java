@@ -64,7 +64,7 @@ public final class Cell<M> extends Lifecycle<M> implements Resident<M>, Chain.Li
     }
   }
 
-  /** Has all later messages pass the intake. Only for the service's own turn. */
+  /** Has all later messages pass the intake. Only for the service's own turn, or before it. */
   public void takeThrough(Intake intake) {
     instance.extras().adapters().intake = intake;
     mark(INTAKE);

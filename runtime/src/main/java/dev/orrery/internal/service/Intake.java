@@ -5,6 +5,6 @@ import java.util.function.Consumer;
 
 /** Sees each message of one service on its way into the mailbox, on the sender's thread. */
 public interface Intake {
-  /** Must give the mailbox this envelope or its letter, and must not block. */
+  /** Must give the mailbox this envelope or its letter, or refuse it, and must not block. */
   void take(Envelope envelope, Consumer<Envelope> mailbox);
 }
