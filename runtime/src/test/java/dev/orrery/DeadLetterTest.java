@@ -67,13 +67,26 @@ class DeadLetterTest extends OnTestNode {
     Handle<Integer> gone = stopped(Integer.class);
     try (LogLines log = LogLines.capture()) {
       upTo(1000).forEach(gone::tell);
+      node.awaitIdle();
       assertThat(log.with("Dead letter")).hasSize(5);
 
       node.advance(ofSeconds(1));
       gone.tell(1000);
+      node.awaitIdle();
 
       assertThat(log.with("Dead letter")).hasSize(6).last().asString().contains("995");
       assertThat(node.deadLetters()).hasSize(1001);
+    }
+  }
+
+  @Test
+  void whatIsSentToAClosedNodeIsInTheLogBeforeItsSenderCanExit() {
+    Handle<Integer> gone = stopped(Integer.class);
+    node.close();
+    try (LogLines log = LogLines.capture()) {
+      gone.tell(1);
+
+      assertThat(log.with("Dead letter")).hasSize(1);
     }
   }
 }

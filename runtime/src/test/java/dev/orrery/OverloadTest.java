@@ -129,8 +129,9 @@ class OverloadTest extends OnTestNode {
     }
   }
 
-  @Test
-  void aLogThatIsStuckHoldsUpNoServiceThatCausesDeadLetters() {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aLogThatIsStuckHoldsUpNoSenderThatCausesDeadLetters(boolean isService) {
     Logger logger = (Logger) LoggerFactory.getLogger("dev.orrery.DeadLetter");
     Topic<Integer> nobody = node.topic(Key.of("nobody", Integer.class));
     Stall stall = new Stall();
@@ -144,12 +145,16 @@ class OverloadTest extends OnTestNode {
     stuck.start();
     logger.addAppender(stuck);
     try (stall) {
-      spawn()
-          .tell(
-              context -> {
-                upTo(1000).forEach(nobody::publish);
-                see("served");
-              });
+      Runnable flood =
+          () -> {
+            upTo(1000).forEach(nobody::publish);
+            see("served");
+          };
+      if (isService) {
+        spawn().tell(context -> flood.run());
+      } else {
+        Thread.ofPlatform().start(flood);
+      }
       stall.awaitEntered();
       assertThat(seen.next()).isEqualTo("served");
     } finally {

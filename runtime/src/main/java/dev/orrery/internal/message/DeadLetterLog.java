@@ -2,17 +2,15 @@ package dev.orrery.internal.message;
 
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.dispatch.Callbacks;
-import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.timer.Timers;
-import io.vertx.core.Context;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Logs a few dead letters a second and counts the rest. A service or a link leaves the writing to
- * another thread, so a slow log holds up neither. For any thread.
+ * Logs a few dead letters a second and counts the rest. The writing is left to another thread,
+ * since a sender may hold a lock that the timers or a link need. For any thread.
  */
 final class DeadLetterLog {
   static final Logger LOG = LoggerFactory.getLogger("dev.orrery.DeadLetter");
@@ -29,6 +27,7 @@ final class DeadLetterLog {
   private long second = -1;
   private int logged;
   private long unlogged;
+  private volatile boolean closed;
 
   DeadLetterLog(NodeId node, int perSecond, Timers timers, Callbacks callbacks) {
     this.node = node;
@@ -42,15 +41,16 @@ final class DeadLetterLog {
     if (first == null) {
       return;
     }
-    if (Turn.current() != null || Context.isOnEventLoopThread()) {
-      callbacks.run(() -> writeFrom(first));
+    if (closed) {
+      writeFrom(first);
     } else {
-      write(first);
-      String more = next();
-      if (more != null) {
-        callbacks.run(() -> writeFrom(more));
-      }
+      callbacks.run(() -> writeFrom(first));
     }
+  }
+
+  /** From now on nothing keeps the JVM alive for another thread, so each sender writes itself. */
+  void close() {
+    closed = true;
   }
 
   /** Returns the letter's line if no thread is writing, and so the caller must see to it. */
@@ -75,15 +75,11 @@ final class DeadLetterLog {
 
   private void writeFrom(String first) {
     for (String line = first; line != null; line = next()) {
-      write(line);
-    }
-  }
-
-  private void write(String line) {
-    try {
-      LOG.warn("Dead letter on {}: {}", node, line);
-    } catch (OutOfMemoryError e) {
-      // It is counted all the same.
+      try {
+        LOG.warn("Dead letter on {}: {}", node, line);
+      } catch (OutOfMemoryError e) {
+        // It is counted all the same.
+      }
     }
   }
 

@@ -152,6 +152,11 @@ public final class DeadLetters {
     return List.copyOf(recent);
   }
 
+  /** The node's threads are ending. Later dead letters are logged before their report returns. */
+  public void close() {
+    log.close();
+  }
+
   /** Whether the listeners and the log have had them all. */
   public synchronized boolean isIdle() {
     return !telling && log.isIdle();

@@ -159,6 +159,7 @@ final class Shutdown {
 
   private void stopThreads() {
     remoting.close();
+    deadLetters.close();
     List<Thread> threads = engine.stop();
     awaitUntil(
         GRACE,

@@ -161,6 +161,10 @@ public final class Spawner {
     return waits;
   }
 
+  LogLimit logLimit() {
+    return logLimit;
+  }
+
   Clock clock() {
     return clock;
   }

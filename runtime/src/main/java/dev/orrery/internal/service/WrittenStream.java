@@ -2,10 +2,10 @@ package dev.orrery.internal.service;
 
 import static java.util.Objects.requireNonNull;
 
-import org.slf4j.event.Level;
 import dev.orrery.internal.dispatch.UserCode;
 import dev.orrery.StreamWriter;
 import dev.orrery.internal.dispatch.Turn;
+import dev.orrery.internal.limit.LogLimit;
 import dev.orrery.internal.message.Failure;
 import dev.orrery.internal.stream.Demand;
 import dev.orrery.internal.timer.Timer;
@@ -158,7 +158,8 @@ final class WrittenStream<T> extends Timer implements Flow.Publisher<T>, Flow.Su
     } catch (RuntimeException | Error e) {
       cancel();
       String text = "The subscriber of its stream threw, so it is cancelled";
-      UserCode.log(new ServiceLog(cell), Level.ERROR, text, UserCode.contained(e));
+      LogLimit limit = cell.setup.spawner().logLimit();
+      UserCode.logError(limit, WrittenStream.class, new ServiceLog(cell), text, UserCode.contained(e));
     }
   }
 
