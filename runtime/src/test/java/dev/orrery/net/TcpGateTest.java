@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.typesafe.config.ConfigException;
 import dev.orrery.DeadLetter;
+import dev.orrery.Dispatcher;
 import dev.orrery.Node;
 import dev.orrery.Reason;
 import dev.orrery.Spec;
@@ -16,10 +17,12 @@ import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.HexFormat;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -126,6 +129,29 @@ class TcpGateTest extends GateFixture {
     write(client, "1\n2\nnot a number\n10\n20\n");
     client.shutdownOutput();
     assertThat(readToEnd(client)).isEqualTo("3\n30\n");
+  }
+
+  @Test
+  void aConnectionsServiceSkipsExpiredCallsIfItsSpecSaysSo() throws Exception {
+    Function<Connection<String>, Spec<String>> impatient =
+        connection ->
+            serve(
+                    String.class,
+                    connection,
+                    (context, line) -> {
+                      if (line.equals("ask")) {
+                        var call = context.self().ask(reply -> "expired", Duration.ofMillis(1));
+                        context.await(call.exceptionally(timeout -> "over"));
+                        context.self().tell("told");
+                      } else {
+                        connection.out().tell(line);
+                      }
+                    })
+                .on(Dispatcher.sequential())
+                .skipExpiredCalls();
+    Socket client = dial(Gate.lines().listen(node, ANY_PORT, impatient));
+    write(client, "ask\n");
+    assertThat(readLine(client)).isEqualTo("told");
   }
 
   @Test

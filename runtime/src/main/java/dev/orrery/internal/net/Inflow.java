@@ -178,6 +178,7 @@ final class Inflow {
             .supervised(spec.supervision());
     fed = spec.key().map(fed::named).orElse(fed);
     fed = spec.dispatcher().map(fed::on).orElse(fed);
+    fed = spec.skipsExpiredCalls() ? fed.skipExpiredCalls() : fed;
     return spec.capacity().isPresent() ? fed.mailbox(spec.capacity().getAsInt()) : fed;
   }
 
