@@ -97,6 +97,12 @@ public final class Bus implements AutoCloseable {
     } catch (CompletionException e) {
       throw new IllegalStateException(
           "The event bus did not start on " + port.address() + ": " + e.getCause(), e.getCause());
+    } catch (LinkageError e) {
+      throw new IllegalStateException(
+          "The event bus did not start: every jar of Netty on the class path must be of version"
+              + " 4.2, and every one of Vert.x of version 5. "
+              + e,
+          e);
     }
     try {
       return new Bus(vertx, routing, options, membership, settings);

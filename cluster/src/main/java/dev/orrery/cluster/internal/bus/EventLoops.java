@@ -4,12 +4,14 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.channel.IoEventLoop;
 import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.nio.NioIoHandler;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.impl.transports.NioTransport;
 import io.vertx.core.spi.transport.Transport;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,10 @@ final class EventLoops extends MultiThreadIoEventLoopGroup {
 
   /** The transport that the options ask for, with these loops. */
   static io.vertx.core.transport.Transport transport(VertxOptions options) {
+    // Jars of Netty 4.1 fail this trial, before Vert.x has started a thread that nobody could end.
+    var unused =
+        new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory())
+            .shutdownGracefully(0, 0, TimeUnit.SECONDS);
     io.vertx.core.transport.Transport preferred =
         options.getPreferNativeTransport()
             ? io.vertx.core.transport.Transport.nativeTransport()
@@ -72,14 +78,6 @@ final class EventLoops extends MultiThreadIoEventLoopGroup {
 
   /** No proxy, because Vert.x tells by the class whether a transport is native. */
   private static final class Nio extends NioTransport {
-    /** Fails on Netty 4.1 before Vert.x has started a thread that nobody could end. */
-    private final IoHandlerFactory io = super.ioHandlerFactory();
-
-    @Override
-    public IoHandlerFactory ioHandlerFactory() {
-      return io;
-    }
-
     @Override
     public EventLoopGroup eventLoopGroup(int type, int size, ThreadFactory threads, int ioRatio) {
       return group(this, type, size, threads);
