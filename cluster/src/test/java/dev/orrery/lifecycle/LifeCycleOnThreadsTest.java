@@ -28,16 +28,19 @@ import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Services with a random mix of features, under messages, failures, stops, moves and time, on one
  * node with real threads. The seed fixes the scenario, and the threads race within it.
  */
+@Timeout(value = 1, unit = TimeUnit.DAYS) // Any number of seeds may be asked.
 class LifeCycleOnThreadsTest {
   private static final Config CONFIG =
       ConfigFactory.parseString("orrery.testkit.patience = 60s").withFallback(ConfigFactory.load());

@@ -133,7 +133,15 @@ public final class LocalNode implements Node {
             instruments);
     remoting =
         new Remoting(
-            config, messaging, timers, callbacks, deadLetters, logLimit, registry, network, this::resolve);
+            config,
+            messaging,
+            timers,
+            callbacks,
+            deadLetters,
+            logLimit,
+            registry,
+            network,
+            this::resolve);
 
     Listings listings = new Listings(network, remoting::holderOf, remoting::replaced);
     Routing routing =
@@ -161,7 +169,8 @@ public final class LocalNode implements Node {
             runners,
             engine.turns,
             engine.backlogged);
-    topics = new Topics(id, instruments, deadLetters, listings, spawner, budget.of(Budget.Use.LINKS));
+    topics =
+        new Topics(id, instruments, deadLetters, listings, spawner, budget.of(Budget.Use.LINKS));
     Starter starter =
         new Starter(spawner, runners.acquire(Dispatcher.workers()), userCode, logLimit);
     host = new NodeHost(messaging, routing, registry, listings, names, starter);

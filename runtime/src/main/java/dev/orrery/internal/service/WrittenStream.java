@@ -2,9 +2,9 @@ package dev.orrery.internal.service;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.orrery.internal.dispatch.UserCode;
 import dev.orrery.StreamWriter;
 import dev.orrery.internal.dispatch.Turn;
+import dev.orrery.internal.dispatch.UserCode;
 import dev.orrery.internal.limit.LogLimit;
 import dev.orrery.internal.message.Failure;
 import dev.orrery.internal.stream.Demand;
@@ -48,7 +48,8 @@ final class WrittenStream<T> extends Timer implements Flow.Publisher<T>, Flow.Su
     this.timeout = timeout;
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // What a subscriber throws at the end changes nothing.
+  @SuppressWarnings(
+      "FutureReturnValueIgnored") // What a subscriber throws at the end changes nothing.
   void start(Tasks tasks, Turn starter, StreamWriter<T> writer) {
     var ended = cell.setup.spawner().waits().fork(cell, tasks, starter, () -> run(writer));
     timers.start(this, timers.now() + Timers.nanos(timeout), cell.id());
@@ -159,7 +160,8 @@ final class WrittenStream<T> extends Timer implements Flow.Publisher<T>, Flow.Su
       cancel();
       String text = "The subscriber of its stream threw, so it is cancelled";
       LogLimit limit = cell.setup.spawner().logLimit();
-      UserCode.logError(limit, WrittenStream.class, new ServiceLog(cell), text, UserCode.contained(e));
+      UserCode.logError(
+          limit, WrittenStream.class, new ServiceLog(cell), text, UserCode.contained(e));
     }
   }
 
