@@ -8,6 +8,7 @@ import dev.orrery.Hosting;
 import dev.orrery.Key;
 import dev.orrery.Spec;
 import dev.orrery.Supervision;
+import dev.orrery.TakeOver;
 import dev.orrery.durable.DurableContext;
 import dev.orrery.durable.DurableService;
 import dev.orrery.durable.DurableType;
@@ -29,7 +30,8 @@ record Mix(
     int snapshotEvery,
     int idleMillis,
     int children,
-    boolean skipsExpiredCalls) {
+    boolean skipsExpiredCalls,
+    TakeOver takeOver) {
 
   /** Delays share these, so that timers, passivation and messages often fall due together. */
   static final List<Integer> DELAYS = List.of(0, 10, 50, 50, 100, 400);
@@ -67,7 +69,8 @@ record Mix(
         durable ? 1 + random.nextInt(4) : 0,
         pick(random, List.of(0, 0, 50, 100)),
         pick(random, List.of(0, 0, 1, 2)),
-        random.nextInt(4) == 0);
+        random.nextInt(4) == 0,
+        pick(random, List.of(TakeOver.values())));
   }
 
   static Dispatcher anyDispatcher(RandomGenerator random) {
@@ -95,7 +98,7 @@ record Mix(
   }
 
   Hosting hosting() {
-    Hosting hosting = Hosting.anywhere().shards(1);
+    Hosting hosting = Hosting.anywhere().shards(1).takeOver(takeOver);
     hosting = passivationMillis == 0 ? hosting : hosting.passivation(ofMillis(passivationMillis));
     return maxActive == 0 ? hosting : hosting.maxActive(maxActive);
   }

@@ -1,5 +1,6 @@
 package dev.orrery.lifecycle;
 
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,6 +17,7 @@ import dev.orrery.lifecycle.Mix.Home;
 import dev.orrery.lifecycle.Script.Act;
 import dev.orrery.lifecycle.Script.Asked;
 import dev.orrery.lifecycle.Script.Told;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -103,9 +105,14 @@ public final class Players implements Scenario {
       switch (random.nextInt(3)) {
         case 0 -> target.tell(told);
         case 1 -> target.send(told);
-        default -> target.<String>ask(reply -> new Asked(told, reply), ofSeconds(60));
+        default -> target.<String>ask(reply -> new Asked(told, reply), timeout());
       }
     }
+  }
+
+  /** Some calls expire while they wait, which a service may skip. */
+  private Duration timeout() {
+    return calm || random.nextBoolean() ? ofSeconds(60) : ofMillis(1 + random.nextInt(100));
   }
 
   @Override

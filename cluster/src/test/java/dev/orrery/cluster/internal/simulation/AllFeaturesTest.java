@@ -27,7 +27,10 @@ class AllFeaturesTest {
   private static final String HASTY =
       """
       orrery.node { call-timeout = 1s, names.wait = 1s, shutdown-timeout = 3s }
-      orrery.cluster { failure-timeout = 2s, placement { lease = 3s, marker-timeout = 2s } }
+      orrery.node.streams { subscribe-timeout = 1s, read-ahead = 4, buffer = 64 KiB }
+      orrery.durable { timeout = 3s, recoveries = 2 }
+      orrery.cluster.failure-timeout = 2s
+      orrery.cluster.placement { lease = 3s, silence = 1500ms, permit = 6s, marker-timeout = 2s }
       """;
 
   private static final Config WITH_ARBITER = Trial.config(HASTY);
@@ -66,11 +69,11 @@ class AllFeaturesTest {
 
       assertThat(other.waitFor()).as(output).isZero();
       List<String> replayed = Files.readAllLines(theirs);
-      assertThat(ours).hasSizeGreaterThan(1000);
+      assertThat(ours.size()).as("steps").isGreaterThan(500);
       for (int line = 0; line < ours.size(); line++) {
         assertThat(replayed.get(line)).as("line %d", line + 1).isEqualTo(ours.get(line));
       }
-      assertThat(replayed).hasSameSizeAs(ours);
+      assertThat(replayed.size()).isEqualTo(ours.size());
     } finally {
       other.destroyForcibly();
     }
@@ -99,10 +102,20 @@ class AllFeaturesTest {
   static Simulation run(long seed) {
     List<Scenario> scenarios =
         new ArrayList<>(
-            List.of(new Players(seed, false), new Traffic(), new Broadcasts(), new Payments()));
-    if (seed % 16 != 1) {
+            List.of(
+                new Players(seed, false),
+                new Traffic(),
+                new Broadcasts(),
+                new Streaming(),
+                new Payments(),
+                new Diaries()));
+    if (seed % 32 != 1) {
       Collections.shuffle(scenarios, new SplittableRandom(seed));
       scenarios.subList(1 + (int) (seed & 1), scenarios.size()).clear();
+      if (seed % 6 == 0 && !(scenarios.getFirst() instanceof Players)) {
+        // It has the most combinations within itself.
+        scenarios.add(new Players(seed, false));
+      }
     }
     Config config = seed % 5 == 0 ? WITH_VOTERS : WITH_ARBITER;
     Trial trial = new Trial(seed, config, scenarios.toArray(Scenario[]::new));

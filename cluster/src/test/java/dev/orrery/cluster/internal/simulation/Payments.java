@@ -1,5 +1,6 @@
 package dev.orrery.cluster.internal.simulation;
 
+import static dev.orrery.cluster.internal.simulation.Tables.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.Hosting;
@@ -9,11 +10,7 @@ import dev.orrery.durable.DurableService;
 import dev.orrery.durable.DurableType;
 import dev.orrery.durable.Journal;
 import dev.orrery.durable.Projection;
-import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 
@@ -94,7 +91,7 @@ final class Payments implements Scenario {
   @Override
   public void step(SimMember member) {
     Timeline time = member.simulation().time();
-    if (!member.links().isLeaving() && time.chance(0.02)) {
+    if (!member.links().isLeaving() && time.chance(0.03)) {
       String to = time.pick(IDS);
       member
           .node()
@@ -121,19 +118,5 @@ final class Payments implements Scenario {
     assertThat(sql(simulation, "SELECT count(*) FROM book"))
         .isEqualTo(sql(simulation, "SELECT count(*) FROM orrery_events WHERE type = 'purse'"));
     assertThat(sql(simulation, "SELECT total(amount) FROM book")).as("money made").isZero();
-  }
-
-  private static long sql(Simulation simulation, String sql) {
-    try (Connection connection = simulation.database().source().getConnection();
-        Statement statement = connection.createStatement()) {
-      if (!statement.execute(sql)) {
-        return 0;
-      }
-      ResultSet row = statement.getResultSet();
-      row.next();
-      return row.getLong(1);
-    } catch (SQLException e) {
-      throw new AssertionError(e);
-    }
   }
 }

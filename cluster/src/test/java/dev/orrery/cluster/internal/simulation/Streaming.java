@@ -44,7 +44,7 @@ final class Streaming implements Scenario {
         Spec.<Open>of(Open.class, () -> (context, open) -> write(member, context, open))
             .on(Dispatcher.sequential());
     member.entities(
-        WRITERS, id -> writer, Hosting.anywhere().shards(4).passivation(Duration.ofSeconds(1)));
+        WRITERS, id -> writer, Hosting.anywhere().shards(2).passivation(Duration.ofSeconds(1)));
     Spec<Read> reader =
         Spec.<Read>of(Read.class, () -> (context, read) -> read(member, context, read))
             .on(Dispatcher.reentrant());
@@ -54,7 +54,7 @@ final class Streaming implements Scenario {
   @Override
   public void step(SimMember member) {
     RandomGenerator random = member.machine().random();
-    if (random.nextInt(10) == 0) {
+    if (random.nextInt(20) == 0) {
       Node node = member.node();
       int length = random.nextInt(30);
       int bytes = random.nextInt(3_000);
@@ -68,12 +68,18 @@ final class Streaming implements Scenario {
 
   @Override
   public void check(Simulation simulation) {
-    simulation.advance(Duration.ofSeconds(10));
+    for (int look = 0; look < 50 && !isQuiet(simulation); look++) {
+      simulation.advance(Duration.ofMillis(200));
+    }
     assertThat(loops).as("loops that still wait").noneMatch(SimMember::isAlive);
-    assertThat(whole).isPositive();
     for (SimMember member : simulation.living()) {
       assertThat(member.node().remoting().entries()).as("entries of %s", member).isZero();
     }
+  }
+
+  private boolean isQuiet(Simulation simulation) {
+    return loops.stream().noneMatch(SimMember::isAlive)
+        && simulation.living().stream().allMatch(member -> member.node().remoting().entries() == 0);
   }
 
   private void write(SimMember member, ServiceContext<Open> context, Open open) {

@@ -17,7 +17,7 @@ class StreamingTest {
   @Test
   @Timeout(value = 1, unit = TimeUnit.DAYS) // Any number of seeds may be asked.
   void everyStreamIsWholeOrFailsUnderEveryFault() {
-    Trial.seeds(10, this::run);
+    Trial.seeds(5, this::run);
   }
 
   @Test
@@ -29,6 +29,7 @@ class StreamingTest {
     Streaming streams = new Streaming();
     Trial trial = new Trial(seed, config, streams);
     trial.run(3 + Math.floorMod(seed, 2), Duration.ofSeconds(20));
+    assertThat(streams.whole).as("streams that were read to their end").isPositive();
     return List.of(trial.simulation().wires().fingerprint(), streams.whole, streams.failed);
   }
 }

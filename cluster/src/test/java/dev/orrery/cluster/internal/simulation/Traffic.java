@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Numbered messages, calls, watches and names between all nodes, held against a {@link
@@ -32,7 +33,8 @@ public final class Traffic implements Scenario {
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Numbered(int number, byte[] padding) implements Post {}
 
-    record Echo(int number, Reply<Integer> reply) implements Post {}
+    /** Its reply is passed on through the sinks with these numbers, and the last one answers. */
+    record Echo(int number, List<Long> onward, Reply<Integer> reply) implements Post {}
 
     /** Asks for a service that stops after a while. */
     record Hatch(Reply<Handle<Post>> reply) implements Post {}
@@ -140,7 +142,11 @@ public final class Traffic implements Scenario {
   }
 
   private static Key<Post> key(SimMember node) {
-    return Key.of("sink-" + node.id().incarnation(), Post.class);
+    return key(node.id().incarnation());
+  }
+
+  private static Key<Post> key(long process) {
+    return Key.of("sink-" + process, Post.class);
   }
 
   private void tell(SimMember from, Route route, int count, int bytes) {
@@ -152,10 +158,16 @@ public final class Traffic implements Scenario {
 
   private void echo(SimMember from, Route route, boolean mustAnswer) {
     TrafficLedger.Wait call = ledger.begin("call", from);
-    int number = from.simulation().time().random().nextInt();
+    Timeline time = from.simulation().time();
+    int number = time.random().nextInt();
+    List<SimMember> among = mustAnswer ? from.simulation().living() : processes;
+    List<Long> onward =
+        Stream.generate(() -> time.pick(among).id().incarnation())
+            .limit(time.pick(List.of(0, 0, 1, 3)))
+            .toList();
     route
         .handle
-        .<Integer>ask(reply -> new Post.Echo(number, reply))
+        .<Integer>ask(reply -> new Post.Echo(number, onward, reply))
         .whenComplete(
             (answer, failure) -> {
               call.end();
@@ -203,7 +215,12 @@ public final class Traffic implements Scenario {
     public void receive(ServiceContext<Post> context, Post message) {
       switch (message) {
         case Post.Numbered numbered -> ledger.handled(numbered.number(), home);
-        case Post.Echo echo -> echo.reply().complete(echo.number());
+        case Post.Echo echo when echo.onward().isEmpty() -> echo.reply().complete(echo.number());
+        case Post.Echo(int number, List<Long> onward, Reply<Integer> reply) ->
+            context
+                .node()
+                .lookup(key(onward.getFirst()))
+                .tell(new Post.Echo(number, List.copyOf(onward.subList(1, onward.size())), reply));
         case Post.Hatch hatch ->
             hatch
                 .reply()
