@@ -113,6 +113,18 @@ class TestClusterTest {
   }
 
   @Test
+  void aMemberThatIsAddedDuringAPartitionIsAmongTheOthers() {
+    try (TestCluster cluster = TestCluster.start(3, 3, member -> {})) {
+      cluster.partition(2);
+      TestMember added = cluster.add();
+      cluster.advance(ofSeconds(8));
+
+      assertThat(names(added)).containsExactly("n0", "n1", "n3");
+      assertThat(names(cluster.member(2))).containsExactly("n2");
+    }
+  }
+
+  @Test
   void theDatabaseRefusesDelaysAndLosesAnswers() {
     try (TestCluster cluster = TestCluster.start(4, 3, Counter::host)) {
       cluster.await(add(cluster, 0, 1));

@@ -150,7 +150,7 @@ final class Ledger {
   /** The test is a client from outside, so it hears when the member that it went through ends. */
   void failCallsOfTest(SimMember ended) {
     Failure failure = new Failure(Reason.UNREACHABLE, true, ended.howItEnded());
-    callsOfTest.removeIf(entry -> entry.call == null || entry.call.isDone());
+    forgetEndedCalls();
     for (Entry entry : List.copyOf(callsOfTest)) {
       if (entry.from == ended && entry.call != null) {
         entry.call.abort(failure);
@@ -160,10 +160,15 @@ final class Ledger {
 
   /** How long it is until the last timeout of the test's own calls; 0 if none is running. */
   long nanosLeftOfTest() {
+    forgetEndedCalls();
     return callsOfTest.stream()
-        .mapToLong(entry -> entry.call == null || entry.call.isDone() ? 0 : entry.call.nanosLeft())
+        .mapToLong(entry -> entry.call == null ? 0 : entry.call.nanosLeft())
         .filter(left -> left < Timeline.NEVER / 2)
         .reduce(0, Math::max);
+  }
+
+  private void forgetEndedCalls() {
+    callsOfTest.removeIf(entry -> entry.call == null || entry.call.isDone());
   }
 
   /** The messages and calls that are open, and where each stands. */

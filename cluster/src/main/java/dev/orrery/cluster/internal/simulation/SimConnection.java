@@ -6,6 +6,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +55,11 @@ final class SimConnection implements InvocationHandler {
       case "prepareStatement" -> {
         String sql = (String) arguments[0];
         arguments[0] = database.rewrite(sql);
-        return proxy(PreparedStatement.class, new Request(call(sqlite, method, arguments), sql));
+        boolean journals = arguments.length == 1 && sql.contains(" orrery_");
+        Object idle = journals ? database.idleStatements.remove(sql) : null;
+        Request request = new Request(idle != null ? idle : call(sqlite, method, arguments), sql);
+        request.reusable = journals;
+        return proxy(PreparedStatement.class, request);
       }
       default -> {
         return call(sqlite, method, arguments);
@@ -83,23 +88,56 @@ final class SimConnection implements InvocationHandler {
     /** A query's answer is delayed when it is closed, so that no cursor is open meanwhile. */
     private boolean unanswered;
 
+    private boolean reusable;
+    private boolean released;
+    private @Nullable ResultSet rows;
+
     Request(Object statement, String prepared) {
       this.statement = statement;
       this.prepared = prepared;
     }
 
     @Override
-    public Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
-      if (machine != null && method.getName().startsWith("execute")) {
-        String sql = arguments != null && arguments[0] instanceof String text ? text : prepared;
-        return execute(machine, sql, method, arguments);
+    public @Nullable Object invoke(Object proxy, Method method, Object[] arguments)
+        throws Throwable {
+      if (method.getName().equals("close")) {
+        close();
+        return null;
       }
-      Object result = call(statement, method, arguments);
-      if (machine != null && unanswered && method.getName().equals("close")) {
-        unanswered = false;
+      if (!method.getName().startsWith("execute")) {
+        return call(statement, method, arguments);
+      }
+      // The driver may free a statement that fails.
+      boolean wasReusable = reusable;
+      reusable = false;
+      String sql = arguments != null && arguments[0] instanceof String text ? text : prepared;
+      Object result =
+          machine == null
+              ? call(statement, method, arguments)
+              : execute(machine, sql, method, arguments);
+      reusable = wasReusable && !(result instanceof Boolean);
+      rows = result instanceof ResultSet found ? found : null;
+      return result;
+    }
+
+    private void close() throws SQLException {
+      if (released) {
+        return;
+      }
+      released = true;
+      if (reusable && !sqlite.isClosed() && !database.idleStatements.containsKey(prepared)) {
+        if (rows != null) {
+          rows.close();
+        }
+        PreparedStatement idle = (PreparedStatement) statement;
+        idle.clearBatch();
+        database.idleStatements.put(prepared, idle);
+      } else {
+        ((Statement) statement).close();
+      }
+      if (machine != null && unanswered) {
         database.answer(machine, !prepared.startsWith("SELECT"));
       }
-      return result;
     }
 
     private Object execute(SimMachine from, String sql, Method method, Object[] arguments)

@@ -5,9 +5,12 @@ import dev.orrery.durable.Journal;
 import dev.orrery.internal.durable.Journals;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
@@ -43,6 +46,9 @@ public final class SimDatabase {
   private long deafUntilNanos;
   private boolean opening;
 
+  /** The journal's statements by their text, since SQLite parses most for longer than they run. */
+  final Map<String, PreparedStatement> idleStatements = new HashMap<>();
+
   /** The connection that is in a transaction. */
   @Nullable SimConnection writer;
 
@@ -70,6 +76,7 @@ public final class SimDatabase {
   /** Changes each statement that is prepared from now on. */
   public void sabotage(UnaryOperator<String> rewrite) {
     sabotage = rewrite;
+    idleStatements.clear();
   }
 
   public void heal() {

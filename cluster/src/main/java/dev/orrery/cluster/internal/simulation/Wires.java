@@ -22,6 +22,9 @@ public final class Wires {
     int connection;
   }
 
+  private record Partition(List<Integer> side, long untilNanos) {}
+
+  private final List<Partition> partitions = new ArrayList<>();
   private final List<List<Wire>> wires = new ArrayList<>();
   private final List<SimFabric> listening = new ArrayList<>();
   private final Timeline time;
@@ -54,14 +57,21 @@ public final class Wires {
     blockBus(from, to, length);
   }
 
-  /** Cuts these addresses off from all others, both ways. */
+  /** Cuts these addresses off from all others, both ways, also from those that come later. */
   public void partition(List<Integer> side, Duration length) {
-    for (int inside : side) {
-      for (int outside = 0; outside < listening.size(); outside++) {
-        if (!side.contains(outside)) {
-          cut(inside, outside, length);
-          cut(outside, inside, length);
-        }
+    Partition partition = new Partition(List.copyOf(side), time.in(length));
+    partitions.add(partition);
+    for (int address = 0; address < listening.size(); address++) {
+      separate(partition, address);
+    }
+  }
+
+  private void separate(Partition partition, int address) {
+    if (!partition.side.contains(address)) {
+      Duration left = Duration.ofNanos(partition.untilNanos - time.nowNanos());
+      for (int inside : partition.side) {
+        cut(inside, address, left);
+        cut(address, inside, left);
       }
     }
   }
@@ -87,6 +97,7 @@ public final class Wires {
   /** Ends every fault but sabotage. */
   public void heal() {
     stormUntilNanos = 0;
+    partitions.clear();
     for (List<Wire> from : wires) {
       for (Wire wire : from) {
         wire.busBlockedUntilNanos = 0;
@@ -121,6 +132,7 @@ public final class Wires {
       listening.set(address, process);
     } else {
       listening.add(process);
+      partitions.forEach(partition -> separate(partition, address));
     }
   }
 

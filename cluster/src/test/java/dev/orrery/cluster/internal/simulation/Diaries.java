@@ -100,12 +100,12 @@ final class Diaries implements Scenario {
     Duration patience = Duration.ofMinutes(1);
     SimMember member = simulation.living().getFirst();
     simulation.awaitUntil("the followers to begin", look, () -> isFollowed(simulation));
-    // A bookmark's erasure drops the moves that wait behind it, so one more follows.
-    simulation.awaitUntil("durable messages", look, () -> isDelivered(simulation));
     for (String id : IDS) {
-      long pages =
-          simulation.await(
-              member.node().entities(DIARY.key()).get(id).<Long>ask(Diary.Write::new, patience));
+      Handle<Diary> diary = member.node().entities(DIARY.key()).get(id);
+      simulation.await(diary.<Long>ask(Diary.Write::new, patience));
+      // A bookmark's erasure drops the moves that wait behind it, so one more follows.
+      simulation.awaitUntil("durable messages", look, () -> isDelivered(simulation));
+      long pages = simulation.await(diary.<Long>ask(Diary.Write::new, patience));
       String rows = " FROM pages WHERE id = '" + id + "'";
       simulation.awaitUntil(
           "all to reach page " + pages + " of " + id,

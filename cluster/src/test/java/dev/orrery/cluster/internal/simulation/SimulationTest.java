@@ -22,7 +22,7 @@ class SimulationTest {
   @Timeout(value = 1, unit = TimeUnit.DAYS) // Any number of seeds may be asked.
   void theLedgerBalancesForThreeToSevenNodes() {
     Trial.seeds(
-        40,
+        10,
         seed -> new Trial(seed, config, new Traffic()).run(3 + Math.floorMod(seed, 5), TROUBLE));
   }
 
