@@ -5,6 +5,7 @@ import dev.orrery.ServiceContext;
 import dev.orrery.internal.codec.CodecException;
 import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.dispatch.UserCode;
+import dev.orrery.internal.service.Context;
 import dev.orrery.internal.journal.JournalCounts;
 import dev.orrery.internal.journal.MessageTable;
 import dev.orrery.internal.journal.MessageTable.Row;
@@ -104,6 +105,7 @@ final class Inbox<M> {
     handler = turn;
     inHand = row;
     try {
+      Context.noteFetched(context, message);
       receiver.receive(message);
       if (inHand != null) {
         history.remove(List.of(row.offset()));

@@ -1,5 +1,6 @@
 package dev.orrery.cluster.testkit;
 
+import static dev.orrery.Hosting.anywhere;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -16,6 +17,9 @@ import dev.orrery.Reply;
 import dev.orrery.Spec;
 import dev.orrery.cluster.Member;
 import dev.orrery.cluster.internal.simulation.Trial;
+import dev.orrery.durable.DurableContext;
+import dev.orrery.durable.DurableType;
+import dev.orrery.durable.ValueService;
 import io.vertx.core.Vertx;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -23,6 +27,8 @@ import org.junit.jupiter.api.Test;
 
 class TestClusterTest {
   record Ping(int hops, Reply<String> reply) {}
+
+  record Note(String text) {}
 
   private static CompletionStage<Long> add(TestCluster cluster, int via, long amount) {
     return Counter.on(cluster.member(via), "ada")
@@ -146,6 +152,36 @@ class TestClusterTest {
       var slow = add(cluster, 0, 1).toCompletableFuture();
       cluster.advance(ofMillis(100));
       assertThat(slow).isNotDone();
+      cluster.heal();
+      cluster.advance(ofMillis(300));
+      assertThat(slow).isCompletedWithValue(104L);
+    }
+  }
+
+  @Test
+  void theTraceShowsDurableMessages() {
+    DurableType<Note, Note, Note> type = DurableType.value(Key.of("desk", Note.class), Note.class);
+    ValueService<Note, Note> desk =
+        new ValueService<>() {
+          @Override
+          public Note initial() {
+            return new Note("");
+          }
+
+          @Override
+          public void receive(DurableContext<Note, Note, Note> context, Note note) {
+            if (context.id().equals("ada")) {
+              context.commit(c -> c.tell(type, "bob", note));
+            }
+          }
+        };
+    try (TestCluster cluster =
+        TestCluster.start(5, 2, m -> m.journal().entities(m, type, () -> desk, anywhere()))) {
+      cluster.member(0).node().entities(type.key()).get("ada").tell(new Note("tea"));
+      cluster.advance(ofSeconds(2));
+
+      assertThat(cluster.trace())
+          .anyMatch(step -> step.matches(".* desk/bob .* the durable message Note.text=tea."));
     }
   }
 

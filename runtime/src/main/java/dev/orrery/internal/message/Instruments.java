@@ -50,6 +50,14 @@ public final class Instruments {
     }
   }
 
+  /** Tells the tracer, if there is one, of a message that came from the journal. */
+  public void noteFetched(Target<?> recipient, Object message) {
+    Tracer active = tracer;
+    if (active != null) {
+      active.fetched(recipient, message);
+    }
+  }
+
   void reported(@Nullable String trace, DeadLetter letter) {
     Tracer active = tracer;
     if (active != null) {

@@ -33,6 +33,9 @@ public interface Tracer {
     return null;
   }
 
+  /** The notice in hand has led the recipient to this message in the journal. */
+  default void fetched(Target<?> recipient, Object message) {}
+
   /** A message has come over a link. */
   default void arrived(String trace) {}
 

@@ -199,6 +199,12 @@ public class Context<M> implements ServiceContext<M> {
     return cell.isRaised(Flags.DRAIN | Flags.PASSIVATE) || cell.setup.spawner().isClosing();
   }
 
+  /** The service is about to handle a message that was never in its mailbox. */
+  public static void noteFetched(ServiceContext<?> context, Object message) {
+    Cell<?> cell = (Cell<?>) context.self();
+    cell.messaging().instruments().noteFetched(cell, message);
+  }
+
   /** For a task that has blocked by other means: waits while the lease is suspended. */
   protected final void resumeAfter(Turn turn, String what) {
     if (!cell.mayResume(turn)) {

@@ -27,6 +27,8 @@ public final class SimDatabase {
   /** There and back, some of these outlast the default {@code orrery.durable.timeout}. */
   private static final Duration SLOW_LATENCY = Duration.ofSeconds(8);
 
+  private static final long HEALING_LOOK_NANOS = 250_000_000;
+
   private static final String STALE_WRITE = "a stale instance has passed the fence of the journal";
 
   /** The journal's own fence must keep this idle. */
@@ -181,9 +183,13 @@ public final class SimDatabase {
     }
   }
 
+  /** What a slow database holds back goes on when that fault ends. */
   private void travel(SimMachine machine) {
-    Duration longest = time.nowNanos() < slowUntilNanos ? SLOW_LATENCY : LATENCY;
-    machine.sleep("the database", 1 + time.upTo(longest).toNanos());
+    long heldUntilNanos = time.nowNanos() < slowUntilNanos ? time.in(time.upTo(SLOW_LATENCY)) : 0;
+    for (long left; (left = Math.min(heldUntilNanos, slowUntilNanos) - time.nowNanos()) > 0; ) {
+      machine.sleep("the database", Math.min(left, HEALING_LOOK_NANOS));
+    }
+    machine.sleep("the database", 1 + time.upTo(LATENCY).toNanos());
   }
 
   private void execute(String sql) {

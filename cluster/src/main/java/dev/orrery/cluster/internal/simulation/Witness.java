@@ -71,6 +71,11 @@ record Witness(
   }
 
   @Override
+  public void fetched(Target<?> recipient, Object message) {
+    steps.step(member, recipient, "handles the durable message", message);
+  }
+
+  @Override
   public void stashed(String trace) {
     ledger.stashed(number(trace));
   }
