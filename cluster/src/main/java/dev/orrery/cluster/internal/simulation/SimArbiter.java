@@ -27,6 +27,7 @@ public final class SimArbiter {
   private final Map<Integer, Long> readOnlyUntilNanos = new HashMap<>();
   private final List<BiConsumer<Integer, Charter>> listeners = new ArrayList<>();
   private Entry stored = Entry.NONE;
+  private List<Charter.Seat> voters = List.of();
   private long awayUntilNanos;
   private long slowUntilNanos;
   private long deafUntilNanos;
@@ -136,14 +137,22 @@ public final class SimArbiter {
     }
     if (next != null && next.version() == stored.version() + 1) {
       stored = next;
-      trace.step("n" + member, "writes the charter", next.text());
-      listeners.forEach(listener -> listener.accept(member, charter()));
+      Charter charter = charter();
+      if (!charter.voters().equals(voters)) {
+        voters = charter.voters();
+        trace.step("n" + member, "sets the voters to", names(voters));
+      }
+      listeners.forEach(listener -> listener.accept(member, charter));
     }
     Entry found = stored;
     if (next == null || time.nowNanos() >= deafUntilNanos) {
       long atNanos = Math.max(time.in(travel()), heldUntilNanos.getOrDefault(member, 0L));
       time.at(atNanos, () -> answer.complete(found));
     }
+  }
+
+  private static List<String> names(List<Charter.Seat> seats) {
+    return seats.stream().map(seat -> seat.process().name()).toList();
   }
 
   private Duration travel() {

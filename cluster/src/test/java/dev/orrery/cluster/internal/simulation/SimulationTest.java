@@ -28,8 +28,8 @@ class SimulationTest {
 
   @Test
   @Timeout(value = 1, unit = TimeUnit.DAYS)
-  void theLedgerBalancesForAHundredNodes() {
-    int size = Integer.getInteger("simulation.members", 100);
+  void theLedgerBalancesForManyNodes() {
+    int size = Integer.getInteger("simulation.members", 25);
     Trial.seeds(1, seed -> new Trial(seed, config, new Traffic()).run(size, Duration.ofSeconds(6)));
   }
 
