@@ -2,10 +2,6 @@ package dev.orrery.internal.service;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.function.Supplier;
-import java.util.concurrent.Flow;
-import dev.orrery.StreamWriter;
-import dev.orrery.StreamReader;
 import dev.orrery.Handle;
 import dev.orrery.Node;
 import dev.orrery.Registration;
@@ -14,6 +10,8 @@ import dev.orrery.Service;
 import dev.orrery.ServiceContext;
 import dev.orrery.Spec;
 import dev.orrery.StopCause;
+import dev.orrery.StreamReader;
+import dev.orrery.StreamWriter;
 import dev.orrery.Terminated;
 import dev.orrery.internal.dispatch.Turn;
 import java.time.Clock;
@@ -23,8 +21,10 @@ import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Flow;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 

@@ -61,8 +61,7 @@ final class Diaries implements Scenario {
     Journal journal = member.journal();
     Hosting hosting = Hosting.anywhere().shards(1);
     journal.entities(member, DIARY, Writing::new, hosting.maxActive(1));
-    journal.entities(
-        member, BOOKMARK, Marking::new, hosting.passivation(Duration.ofMillis(300)));
+    journal.entities(member, BOOKMARK, Marking::new, hosting.passivation(Duration.ofMillis(300)));
     member.singleton(
         Key.of("pages", Projection.class),
         journal.projection("pages", DIARY, new Listing()),
@@ -179,18 +178,19 @@ final class Diaries implements Scenario {
   private static final class Listing implements Projection.Handler<Page> {
     @Override
     public void handle(Connection connection, StoredEvent<Page> stored) throws SQLException {
-      update(connection, "INSERT INTO pages VALUES ('%s', %s)", stored.id(), stored.event().number);
+      update(
+          connection,
+          "INSERT INTO pages VALUES ('%s', %d)".formatted(stored.id(), stored.event().number));
     }
 
     @Override
     public void erased(Connection connection, String id) throws SQLException {
-      update(connection, "DELETE FROM pages WHERE id = '%s'", id);
+      update(connection, "DELETE FROM pages WHERE id = '" + id + "'");
     }
 
-    private static void update(Connection connection, String sql, Object... values)
-        throws SQLException {
+    private static void update(Connection connection, String sql) throws SQLException {
       try (Statement statement = connection.createStatement()) {
-        statement.executeUpdate(sql.formatted(values));
+        statement.executeUpdate(sql);
       }
     }
   }

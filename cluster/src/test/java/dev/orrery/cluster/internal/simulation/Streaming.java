@@ -30,6 +30,7 @@ final class Streaming implements Scenario {
 
   record Read(Flow.Publisher<Item> items, int length) {}
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Item(int number, byte[] filler) {}
 
   /** The process of each loop that has begun and not ended. */
