@@ -22,7 +22,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,6 +81,32 @@ class PostgresFaultTest extends WithDatabase {
     index.execute("COMMIT");
     node.advance(BACK_OFF);
     assertThat(tally.call(add(2))).isEqualTo(3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void ofTwoCommitsThatWaitForTheSamePlaceOneIsStored(int events) throws Exception {
+    long[] ones = LongStream.generate(() -> 1).limit(events).toArray();
+    for (String id : List.of("new", "old")) {
+      long before = id.equals("old") ? spawn(open(), id).call(add(ones)) : 0;
+      List<Handle<Tally>> rivals = List.of(spawn(open(), id), spawn(open(), id));
+      node.awaitIdle();
+      Statement gate = begin("UPDATE orrery_journal SET last_offset = last_offset");
+      List<CompletableFuture<Boolean>> stored =
+          rivals.stream()
+              .map(tally -> tally.ask(add(ones)).handle((sum, e) -> e == null))
+              .map(CompletionStage::toCompletableFuture)
+              .toList();
+      String waiting =
+          """
+          SELECT pid FROM pg_locks WHERE relation = 'orrery_events'::regclass
+            AND pid IN (SELECT pid FROM pg_locks WHERE NOT granted)""";
+      await().until(() -> database.column(waiting).size() == 2);
+      gate.execute("COMMIT");
+      assertThat(stored).map(CompletableFuture::join).containsExactlyInAnyOrder(true, false);
+      assertThat(spawn(open(), id).call(total())).isEqualTo(before + events);
+    }
+    assertThat(database.column("SELECT sequence FROM orrery_events")).hasSize(3 * events);
   }
 
   @Test
