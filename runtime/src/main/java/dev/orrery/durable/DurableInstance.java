@@ -166,9 +166,6 @@ final class DurableInstance<M, E, S> implements Service<M>, Durable {
   private Own recovered(ServiceContext<M> context) {
     if (!history.isRecovered()) {
       noteFailure(history::recover);
-      if (inbox != null) {
-        inbox.forget();
-      }
     }
     own = own == null ? new Own(context) : own;
     return own;
@@ -258,7 +255,7 @@ final class DurableInstance<M, E, S> implements Service<M>, Durable {
     @Override
     public void stash(M message) {
       Turn turn = ownTurn("stash");
-      if (inbox != null && !inbox.heldBy(turn).isEmpty()) {
+      if (inbox != null && inbox.isHeldBy(turn)) {
         throw new IllegalStateException(
             "A durable message cannot be stashed, as a crash would lose it; keep it in the state");
       }

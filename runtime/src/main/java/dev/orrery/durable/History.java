@@ -37,6 +37,7 @@ final class History<E, S> {
 
   private Head head = Head.EMPTY;
   private long snapshotSequence;
+  private int recoveries;
   private @Nullable RuntimeException failure;
 
   History(
@@ -63,6 +64,11 @@ final class History<E, S> {
     return state != null;
   }
 
+  /** What was read before this last changed is no longer behind the fence. */
+  int recoveries() {
+    return recoveries;
+  }
+
   /** The state, or else the failure that put it in doubt. */
   S state() {
     if (state == null) {
@@ -85,6 +91,7 @@ final class History<E, S> {
       snapshotSequence = result.snapshotSequence();
       state = result.state();
       failure = null;
+      recoveries++;
       store.counts().recovered();
     } catch (SQLException e) {
       store.counts().failed(JournalCounts.Failure.NOT_RECOVERED);

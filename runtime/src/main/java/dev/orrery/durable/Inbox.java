@@ -40,6 +40,9 @@ final class Inbox<M> {
   private final ArrayDeque<Row> page = new ArrayDeque<>();
   private boolean mayHaveMore = true;
 
+  /** The recovery after which the page and the message in hand were read. */
+  private int readAfter;
+
   /** The task that is handling a message, and that message until a commit has removed it. */
   private @Nullable Turn handler;
 
@@ -80,6 +83,10 @@ final class Inbox<M> {
   }
 
   private @Nullable Row next() throws SQLException {
+    if (readAfter != history.recoveries()) {
+      readAfter = history.recoveries();
+      forget();
+    }
     if (page.isEmpty() && mayHaveMore) {
       MessageTable.Page read =
           store.messages().deliverable(history.stream(), context.clock().millis());
@@ -108,7 +115,7 @@ final class Inbox<M> {
       Context.noteFetched(context, message);
       receiver.receive(message);
       if (inHand != null) {
-        history.remove(List.of(row.offset()));
+        history.remove(heldBy(turn));
       }
     } catch (Throwable e) {
       UserCode.contained(e);
@@ -170,9 +177,23 @@ final class Inbox<M> {
     mayHaveMore = true;
   }
 
+  /** Whether this task is handling a message that no commit has removed yet. */
+  boolean isHeldBy(Turn turn) {
+    return inHand != null && turn.equals(handler);
+  }
+
   /** The offset of the message that a commit by this task must remove, if there is one. */
   List<Long> heldBy(Turn turn) {
-    return inHand != null && turn.equals(handler) ? List.of(inHand.offset()) : List.of();
+    if (inHand == null || !turn.equals(handler)) {
+      return List.of();
+    }
+    if (readAfter != history.recoveries()) {
+      throw new JournalException.NotCommitted(
+          history.stream()
+              + " stored nothing, because it recovered while it handled a durable message, which"
+              + " another instance may have taken");
+    }
+    return List.of(inHand.offset());
   }
 
   void committedBy(Turn turn) {
@@ -184,11 +205,11 @@ final class Inbox<M> {
     forget();
     try {
       while (true) {
-        MessageTable.Page waiting = store.messages().all(history.stream());
-        List<Row> removed = new ArrayList<>(waiting.rows());
-        removed.removeIf(row -> inHand != null && row.offset() == inHand.offset());
+        MessageTable.Page waiting =
+            store.messages().allBut(history.stream(), inHand == null ? 0 : inHand.offset());
+        List<Row> removed = waiting.rows();
         List<Long> offsets = new ArrayList<>(removed.stream().map(Row::offset).toList());
-        if (waiting.more() && !removed.isEmpty()) {
+        if (waiting.more()) {
           history.remove(offsets);
           removed.forEach(this::report);
         } else {

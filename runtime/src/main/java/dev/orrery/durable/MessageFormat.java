@@ -7,7 +7,6 @@ import dev.orrery.internal.codec.JsonType;
 import dev.orrery.internal.codec.Sealed;
 import dev.orrery.internal.journal.Payload;
 import dev.orrery.internal.journal.StreamId;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -56,21 +55,6 @@ final class MessageFormat<M> {
   M decode(Payload payload, CodecTable codecs) throws CodecException {
     Form<?> form = byName.computeIfAbsent(payload.name(), this::find);
     return protocol.cast(form.json.with(codecs).read(payload.json()));
-  }
-
-  /** Every variant that can be stored, by its stored name. */
-  Map<String, JsonType<?>> formats(CodecTable codecs) {
-    Map<String, JsonType<?>> formats = new LinkedHashMap<>();
-    for (Class<?> variant : variants) {
-      try {
-        JsonType<?> json = JsonType.ofEvent(variant).with(codecs);
-        json.check();
-        formats.put(nameOf(variant), json);
-      } catch (CodecException e) {
-        // It is no durable message.
-      }
-    }
-    return formats;
   }
 
   private Form<?> formOf(Class<?> actual) {

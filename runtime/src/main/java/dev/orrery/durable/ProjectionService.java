@@ -99,8 +99,8 @@ final class ProjectionService implements Service<Projection> {
     var unused = nodes.on(context.node());
     Alarm own = new Alarm(context.self(), Step.NEXT);
     alarm = own;
-    poll = store.onPoll(own::ring);
-    var doorbell = context.spawn(Doorbell.spec(Doorbell.forEvents(type), id -> own.ring()));
+    poll = store.onPoll(own::poll);
+    context.spawn(Doorbell.spec(Doorbell.forEvents(type), id -> own.ring()));
   }
 
   @Override

@@ -23,6 +23,9 @@ public final class StoredTypes {
   private static final String NAME = "name";
   private static final String EVENT = "event ";
   private static final String STATE = "state ";
+  private static final String IN_TWO_RELEASES =
+      "First release an upcastSnapshot that reads the new version; then raise snapshotVersion, and"
+          + " keep the old class for upcastSnapshot";
   private static final String HEADER =
       "# How a durable type is stored. StoredTypes.check writes this file; keep it in version control.\n";
 
@@ -116,6 +119,14 @@ public final class StoredTypes {
                         + " is gone, and there are no events to replay in its place. Keep its class for DurableType.upcastSnapshot");
               }
             });
+    SnapshotFormat<?> states = type.snapshots();
+    if (states != null && needsItsSnapshots(type) && !kept.containsKey(STATE + states.version())) {
+      breaks.add(
+          STATE
+              + states.version()
+              + " is written, but older nodes cannot read it and have no events to replay. "
+              + IN_TWO_RELEASES);
+    }
     if (!breaks.isEmpty()) {
       throw new AssertionError(
           "%s has changed in a way that its stored data cannot bear:\n- %s\nIf the old form was never deployed, delete %s."
@@ -128,7 +139,7 @@ public final class StoredTypes {
       return "store the new form under a new name, and keep the old record for DurableType.upcast";
     }
     return needsItsSnapshots(type)
-        ? "raise snapshotVersion, and keep the old class for DurableType.upcastSnapshot"
+        ? "make the new form a new version. " + IN_TWO_RELEASES
         : "raise snapshotVersion";
   }
 

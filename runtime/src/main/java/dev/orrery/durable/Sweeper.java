@@ -61,7 +61,7 @@ final class Sweeper implements Registration {
     this.chore = chore;
     service = node.spawn(Spec.of(Sweep.class, Sweeping::new).supervised(Supervision.resume()));
     alarm = new Alarm(service, Sweep.NOW);
-    poll = store.onPoll(alarm::ring);
+    poll = store.onPoll(alarm::poll);
     alarm.ring();
   }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.DeadLetter;
+import dev.orrery.Dispatcher;
 import dev.orrery.Entities;
 import dev.orrery.Handle;
 import dev.orrery.Hosting;
@@ -163,6 +164,34 @@ class DurableMessageTest extends OnEachDatabase {
   }
 
   @Test
+  void aHandlerThatOutlastsARecoveryDoesNotStoreWhatAnotherInstanceHasTaken() {
+    Journal journal = open();
+    TestNode rival = closedLater(TestNode.start());
+    alone(journal, "ada").call(send("bob", "once"));
+    Purse.Reaction overtaken =
+        (context, text) -> {
+          journal.entities(
+              rival, Purse.TYPE, () -> new Purse.Service(Purse.STORE), Hosting.anywhere());
+          rival.awaitIdle();
+          var fenced = context.fork(() -> context.persist(new Purse.Noted("fork")));
+          context.await(fenced.handle((state, conflict) -> true));
+          context.self().call(notes());
+          Purse.STORE.to(context, text);
+        };
+    Entities<Purse> purses =
+        node.entities(
+            Purse.TYPE.key(),
+            id ->
+                journal
+                    .spec(Purse.TYPE, id, () -> new Purse.Service(overtaken))
+                    .on(Dispatcher.reentrant()),
+            Hosting.anywhere());
+    journal.deliverMessages(node, Purse.TYPE);
+    node.advance(Duration.ofSeconds(5));
+    assertThat(purses.get("bob").call(notes())).containsExactly("once");
+  }
+
+  @Test
   void aForksCommitDoesNotRemoveItAndItCannotBeStashed() throws Exception {
     Journal journal = open("messages.attempts = 1");
     Entities<Purse> purses =
@@ -234,7 +263,7 @@ class DurableMessageTest extends OnEachDatabase {
   @Test
   void aMessageThatErasesItsReceiverIsNotReportedAndThoseBehindItAre() {
     Entities<Purse> purses = host(open(), (context, text) -> context.erase());
-    purses.get("ada").call(send("bob", "erase", "behind"));
+    purses.get("ada").call(send("bob", "a page of its own".repeat(150_000), "behind"));
     node.awaitIdle();
     assertThat(node.deadLetters())
         .extracting(letter -> letter.message().orElseThrow())

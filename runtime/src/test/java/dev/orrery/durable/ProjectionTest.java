@@ -18,6 +18,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.LongStream;
@@ -104,6 +105,21 @@ class ProjectionTest extends OnEachDatabase {
         .spawn(open().spec(Tally.TYPE, "a", Tally.Service::new))
         .call(add(7));
     advanceUntil(() -> sums().equals(List.of("a=7")));
+  }
+
+  @Test
+  void itGoesOnAfterItsMailboxWasFull() {
+    journal = open("reminders.poll = 50ms");
+    spawn(journal, "a").call(add(LongStream.rangeClosed(1, 40).toArray()));
+    List<Long> seen = new CopyOnWriteArrayList<>();
+    CompletableFuture<Handle<Projection>> self = new CompletableFuture<>();
+    Projection.Subscriber<Event> crowded =
+        stored -> {
+          seen.add(stored.sequence());
+          var unused = self.join().ask(Projection.status());
+        };
+    self.complete(node.spawn(journal.subscription("mail", Tally.TYPE, crowded).mailbox(1)));
+    advanceUntil(() -> seen.size() == 40);
   }
 
   @Test

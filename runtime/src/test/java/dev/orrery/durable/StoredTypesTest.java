@@ -132,12 +132,19 @@ class StoredTypesTest {
   }
 
   @Test
-  void aStateWithNoEventsBehindItNeedsAnUpcast() throws Exception {
+  void aStateWithNoEventsBehindItNeedsAnUpcastEachWay() throws Exception {
     Files.delete(file);
     StoredTypes.check(DurableType.value(KEY, Added.class), file);
     DurableType<String, Put, Put> next = DurableType.value(KEY, Put.class).snapshotVersion(2);
     assertThatThrownBy(() -> StoredTypes.check(next, file)).hasMessageContaining("upcastSnapshot");
-    StoredTypes.check(next.upcastSnapshot(1, Added.class, old -> new Put("" + old.count)), file);
+    var writing = next.upcastSnapshot(1, Added.class, old -> new Put("" + old.count));
+    assertThatThrownBy(() -> StoredTypes.check(writing, file))
+        .hasMessageContaining("state 2 is written, but older nodes cannot read it");
+    StoredTypes.check(
+        DurableType.value(KEY, Added.class)
+            .upcastSnapshot(2, Put.class, put -> new Added(Integer.parseInt(put.count), Size.S)),
+        file);
+    StoredTypes.check(writing, file);
   }
 
   @Test

@@ -20,6 +20,7 @@ import dev.orrery.durable.DurableContext;
 import dev.orrery.durable.DurableService;
 import dev.orrery.durable.DurableType;
 import dev.orrery.durable.Journal;
+import dev.orrery.internal.node.LocalNode;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.sql.Connection;
@@ -171,7 +172,8 @@ class JournalOverloadDrill {
         query.setObject(1, doubts);
         ResultSet row = query.executeQuery();
         row.next();
-        return sent + " " + row.getLong(1) + " " + (refused.get() + doubts.length - row.getLong(2));
+        long unheard = ((LocalNode) node).deadLetters().missed();
+        return sent + " " + row.getLong(1) + " " + (refused.get() + unheard + doubts.length - row.getLong(2));
       }
     }
 
@@ -244,9 +246,9 @@ class JournalOverloadDrill {
       node.ask("halt");
       node.ask("unblock");
       awaitBalance(node, 1);
-      long lines = node.log().lines().count();
-      long deadLetters = node.log().lines().filter(line -> line.contains("DeadLetters")).count();
-      System.out.println(lines + " lines in the log, " + deadLetters + " of them dead letters");
+      long lines = node.log().lines().filter(line -> line.matches("\\d.*")).count();
+      long deadLetters = node.log().lines().filter(line -> line.contains(" DeadLetter ")).count();
+      System.out.println(lines + " entries in the log, " + deadLetters + " of them dead letters");
       assertThat(lines - deadLetters).isLessThan(100);
     });
   }

@@ -59,11 +59,6 @@ public final class JsonType<T> {
     return fixed != null ? this : new JsonType<>(form, table, null);
   }
 
-  /** Fails, naming the field, if a codec is missing. */
-  public void check() throws CodecException {
-    var unused = shape();
-  }
-
   public String write(T value) throws CodecException {
     return write(value, Budget.unlimited());
   }

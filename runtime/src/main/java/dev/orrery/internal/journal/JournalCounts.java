@@ -1,8 +1,9 @@
 package dev.orrery.internal.journal;
 
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +46,7 @@ public final class JournalCounts {
   private final AtomicLong batches = new AtomicLong();
   private final LongAdder commits = new LongAdder();
   private final LongAdder recoveries = new LongAdder();
-  private final AtomicLongArray failures = new AtomicLongArray(Failure.values().length);
+  private final Map<Failure, Long> failures = new ConcurrentHashMap<>();
   private volatile @Nullable Exception lastCommitFailure;
 
   /** Returns the batch's number. */
@@ -78,7 +79,7 @@ public final class JournalCounts {
   }
 
   public void failed(Failure kind) {
-    failures.incrementAndGet(kind.ordinal());
+    failures.merge(kind, 1L, Long::sum);
   }
 
   /** From a service's asking to its outcome, whichever that is. */
@@ -99,7 +100,7 @@ public final class JournalCounts {
   }
 
   public long failures(Failure kind) {
-    return failures.get(kind.ordinal());
+    return failures.getOrDefault(kind, 0L);
   }
 
   /** Why the database failed the last commit, unless it has stored one since. */

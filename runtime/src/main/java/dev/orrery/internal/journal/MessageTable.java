@@ -24,7 +24,8 @@ public final class MessageTable {
       "SELECT journal_offset, type, id, from_type, from_id, stored_at, name, attempts, failure, ";
   private static final String NOT_HELD =
       """
-      \sAND NOT EXISTS (SELECT 1 FROM orrery_messages f
+
+      AND NOT EXISTS (SELECT 1 FROM orrery_messages f
         WHERE f.type = m.type AND f.id = m.id AND f.retry_at > ?
           AND f.from_type = m.from_type AND f.from_id = m.from_id)""";
 
@@ -85,7 +86,7 @@ public final class MessageTable {
     this.updaters = updaters;
     this.schema = schema;
     deliverable = Pages.bounded(readers.dialect(), INBOX.formatted(NOT_HELD), "journal_offset");
-    all = Pages.bounded(readers.dialect(), INBOX.formatted(""), "journal_offset");
+    all = Pages.bounded(readers.dialect(), INBOX.formatted(" AND journal_offset <> ?"), "journal_offset");
   }
 
   /** The first messages to a receiver that no failure holds up. */
@@ -94,9 +95,9 @@ public final class MessageTable {
         readers.query(deliverable, MessageTable::rowOf, to.type(), to.id(), to.id(), nowMillis));
   }
 
-  /** The first messages to a receiver. */
-  public Page all(StreamId to) throws SQLException {
-    return page(readers.query(all, MessageTable::rowOf, to.type(), to.id(), to.id()));
+  /** The first messages to a receiver, without the one at that offset. */
+  public Page allBut(StreamId to, long offset) throws SQLException {
+    return page(readers.query(all, MessageTable::rowOf, to.type(), to.id(), to.id(), offset));
   }
 
   /** The receivers of the first deliverable messages to ids after that one, in order. */

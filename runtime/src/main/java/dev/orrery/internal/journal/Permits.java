@@ -26,6 +26,7 @@ public final class Permits {
   }
 
   /** Passes the permit on, or gives up waiting for it. Call it once. */
+  @SuppressWarnings("CollectionUndefinedEquality") // Identity is what is meant.
   public void release(CompletableFuture<Void> permit) {
     CompletableFuture<Void> next;
     synchronized (this) {

@@ -23,17 +23,6 @@ final class Postgres implements Dialect {
   private static final String CANCELLED = "57014";
 
   /*
-   * The server gives up before we do, so that nothing we abandoned goes on waiting for a lock, or
-   * lands long afterwards.
-   */
-  private static final String SAFEGUARDS =
-      """
-      SELECT set_config('statement_timeout', '%1$d', %2$b),
-        set_config('idle_in_transaction_session_timeout', '%1$d', %2$b),
-        CASE current_setting('synchronous_commit')
-          WHEN 'off' THEN set_config('synchronous_commit', 'on', %2$b) END""";
-
-  /*
    * Each of our statements has its index. A plan that was made while the table of messages was
    * empty would otherwise go on scanning it as it fills with dead rows.
    */
@@ -66,8 +55,20 @@ final class Postgres implements Dialect {
     this.beginOwnStatement = begin + PLANS.formatted(true) + "; ";
   }
 
+  /**
+   * The server gives up before we do, so that nothing we abandoned goes on waiting for a lock, or
+   * lands long afterwards.
+   */
   private String safeguards(boolean local) {
-    return String.format(Locale.ROOT, SAFEGUARDS, Math.max(1, timeout.toMillis() * 4 / 5), local);
+    return String.format(
+        Locale.ROOT,
+        """
+        SELECT set_config('statement_timeout', '%1$d', %2$b),
+          set_config('idle_in_transaction_session_timeout', '%1$d', %2$b),
+          CASE current_setting('synchronous_commit')
+            WHEN 'off' THEN set_config('synchronous_commit', 'on', %2$b) END""",
+        Math.max(1, timeout.toMillis() * 4 / 5),
+        local);
   }
 
   @Override

@@ -99,7 +99,7 @@ public final class Schema {
       LOG.warn(
           "The journal has no projections, durable messages, erasure or ageing, as it may not add"
               + " their tables ({}). {}",
-          e.getMessage().lines().findFirst().orElse(""),
+          String.valueOf(e.getMessage()).lines().findFirst().orElse(""),
           HOW_TO_MIGRATE);
     }
   }
