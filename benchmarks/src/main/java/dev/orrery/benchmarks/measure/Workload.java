@@ -27,6 +27,7 @@ public enum Workload {
   DURABLE_SQLITE(Peers.NONE, "committed appends to SQLite, from 100 services and from one"),
   DURABLE_POSTGRES(Peers.PEKKO, "committed appends to PostgreSQL, from 100 services and from one"),
   DURABLE_FEATURES(Peers.NONE, "read models, durable messages, erasure and reads, on PostgreSQL"),
+  DURABLE_PROCESSES(Peers.NONE, "one journal with 1, 3 and 6 writing processes, and 1 ms further"),
   SHOP(Peers.NONE, "percentiles of the shop's HTTP API at 500 requests a second, on PostgreSQL"),
   LAUNCH(Peers.PEKKO, "from launching three JVMs until 1,000 entities have answered each"),
   CLUSTER_START(Peers.NONE, "from launching three JVMs until each sees all three"),
@@ -60,7 +61,10 @@ public enum Workload {
 
   /** Whether it needs {@link Postgres}. */
   public boolean needsPostgres() {
-    return this == SHOP || this == DURABLE_POSTGRES || this == DURABLE_FEATURES;
+    return switch (this) {
+      case SHOP, DURABLE_POSTGRES, DURABLE_FEATURES, DURABLE_PROCESSES -> true;
+      default -> false;
+    };
   }
 
   /** Whether the contender takes part. */
@@ -83,7 +87,7 @@ public enum Workload {
 
   /** Whether it has processes on both ends, whose compilers share the cores. */
   boolean spansProcesses() {
-    return sharesPair() || this == REMOTE_STREAM_TLS || this == ENTITY_CALLS || this == SHOP;
+    return sharesPair() || this == REMOTE_STREAM_TLS || this == ENTITY_CALLS || this == SHOP || this == DURABLE_PROCESSES;
   }
 
   /** Whether it keeps little, and so runs in a small heap. */

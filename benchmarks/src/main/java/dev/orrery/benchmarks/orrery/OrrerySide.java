@@ -54,6 +54,7 @@ public final class OrrerySide implements Side {
       case DURABLE_SQLITE -> Appender.measureSqlite(meter);
       case DURABLE_POSTGRES -> Postgres.inOwnSchema(url -> Appender.measure(meter, url));
       case DURABLE_FEATURES -> DurableFeatures.measure(meter);
+      case DURABLE_PROCESSES -> Postgres.inOwnSchema(url -> JournalWriters.measure(meter, url));
       case SHOP -> Postgres.inOwnSchema(url -> Shop.measure(meter, url));
       case LAUNCH -> OrreryTrio.launch(meter);
       case CLUSTER_START -> ClusterStart.measure(meter);
