@@ -25,14 +25,16 @@ public final class Detour implements AutoCloseable {
 
   /** The JDBC URL that leads through it. */
   public String url() {
-    return direct.replace("//" + server.getRawAuthority(), "//localhost:" + listener.getLocalPort());
+    return direct.replace(
+        "//" + server.getRawAuthority(), "//localhost:" + listener.getLocalPort());
   }
 
   private void accept() {
     try (listener) {
       while (true) {
         Socket client = listener.accept();
-        Socket database = new Socket(server.getHost(), server.getPort() < 0 ? 5432 : server.getPort());
+        Socket database =
+            new Socket(server.getHost(), server.getPort() < 0 ? 5432 : server.getPort());
         Thread.ofPlatform().daemon().start(() -> copy(client, database, Duration.ZERO));
         Thread.ofPlatform().daemon().start(() -> copy(database, client, delay));
       }

@@ -87,7 +87,11 @@ public enum Workload {
 
   /** Whether it has processes on both ends, whose compilers share the cores. */
   boolean spansProcesses() {
-    return sharesPair() || this == REMOTE_STREAM_TLS || this == ENTITY_CALLS || this == SHOP || this == DURABLE_PROCESSES;
+    return sharesPair()
+        || this == REMOTE_STREAM_TLS
+        || this == ENTITY_CALLS
+        || this == SHOP
+        || this == DURABLE_PROCESSES;
   }
 
   /** Whether it keeps little, and so runs in a small heap. */

@@ -46,7 +46,8 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
  */
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
 class JournalOverloadDrill {
-  private static final Duration OUTAGE = Duration.ofSeconds(Boolean.getBoolean("journal.long") ? 60 : 10);
+  private static final Duration OUTAGE =
+      Duration.ofSeconds(Boolean.getBoolean("journal.long") ? 60 : 10);
   private static final Duration LONG = Duration.ofMinutes(25);
 
   sealed interface Message {}
@@ -89,12 +90,16 @@ class JournalOverloadDrill {
 
     Member(int maxActive) {
       var type = DurableType.of(Key.of("counter", Message.class), Added.class, Long.class);
-      Hosting hosting = maxActive > 0 ? Hosting.anywhere().maxActive(maxActive) : Hosting.anywhere().passivation(Duration.ofSeconds(30));
+      Hosting hosting =
+          maxActive > 0
+              ? Hosting.anywhere().maxActive(maxActive)
+              : Hosting.anywhere().passivation(Duration.ofSeconds(30));
       counters = journal.entities(node.host(), type, Counter::new, hosting);
       node.onDeadLetter(
           letter -> {
             if (letter.message().orElseThrow() instanceof Add(long number)) {
-              var unused = letter.mayHaveArrived() ? inDoubt.add(number) : refused.incrementAndGet() > 0;
+              var unused =
+                  letter.mayHaveArrived() ? inDoubt.add(number) : refused.incrementAndGet() > 0;
             }
           });
     }
@@ -140,7 +145,10 @@ class JournalOverloadDrill {
       Semaphore window = new Semaphore(1000);
       for (int id = 0; id < entities; id++) {
         window.acquireUninterruptibly();
-        counters.get("s" + id).send(new Add(sent.incrementAndGet())).whenComplete((done, e) -> window.release());
+        counters
+            .get("s" + id)
+            .send(new Add(sent.incrementAndGet()))
+            .whenComplete((done, e) -> window.release());
       }
     }
 
@@ -167,13 +175,20 @@ class JournalOverloadDrill {
     /** Sent, stored, and reported and not stored. */
     private String balance() throws SQLException {
       try (Connection connection = connect();
-          var query = connection.prepareStatement("SELECT count(*), count(*) FILTER (WHERE payload = ANY (?)) FROM orrery_events")) {
-        String[] doubts = inDoubt.stream().map(n -> "{\"number\":" + n + "}").toArray(String[]::new);
+          var query =
+              connection.prepareStatement(
+                  "SELECT count(*), count(*) FILTER (WHERE payload = ANY (?)) FROM orrery_events")) {
+        String[] doubts =
+            inDoubt.stream().map(n -> "{\"number\":" + n + "}").toArray(String[]::new);
         query.setObject(1, doubts);
         ResultSet row = query.executeQuery();
         row.next();
         long unheard = ((LocalNode) node).deadLetters().missed();
-        return sent + " " + row.getLong(1) + " " + (refused.get() + unheard + doubts.length - row.getLong(2));
+        return sent
+            + " "
+            + row.getLong(1)
+            + " "
+            + (refused.get() + unheard + doubts.length - row.getLong(2));
       }
     }
 
@@ -192,7 +207,9 @@ class JournalOverloadDrill {
     try (Lab lab = Lab.isolated(name, "a");
         DrillDatabase database = new DrillDatabase(lab)) {
       assumeTrue(database.isPostgres(), "It needs PostgreSQL");
-      Launch launch = Launch.of(Member.class, "" + maxActive).settings("orrery.durable.url = \"" + database.url() + "\"");
+      Launch launch =
+          Launch.of(Member.class, "" + maxActive)
+              .settings("orrery.durable.url = \"" + database.url() + "\"");
       NodeProcess node = lab.start("a", launch).awaitReady();
       drill.on(node, database);
       assertThat(node.log()).doesNotContain("OutOfMemoryError");
@@ -202,55 +219,74 @@ class JournalOverloadDrill {
   private static Balance awaitBalance(NodeProcess node, long leastSent) {
     long start = System.nanoTime();
     Balance balance =
-        await().atMost(LONG).pollInterval(Duration.ofSeconds(2)).until(
-            () -> {
-              long[] figures = Stream.of(node.ask("balance").split(" ")).mapToLong(Long::parseLong).toArray();
-              return new Balance(figures[0], figures[1], figures[2]);
-            },
-            now -> now.sent >= leastSent && now.stored + now.reported >= now.sent);
-    System.out.printf("%s after %d s; heap %s MiB%n", balance, (System.nanoTime() - start) / 1_000_000_000, node.ask("heap"));
+        await()
+            .atMost(LONG)
+            .pollInterval(Duration.ofSeconds(2))
+            .until(
+                () -> {
+                  long[] figures =
+                      Stream.of(node.ask("balance").split(" "))
+                          .mapToLong(Long::parseLong)
+                          .toArray();
+                  return new Balance(figures[0], figures[1], figures[2]);
+                },
+                now -> now.sent >= leastSent && now.stored + now.reported >= now.sent);
+    System.out.printf(
+        "%s after %d s; heap %s MiB%n",
+        balance, (System.nanoTime() - start) / 1_000_000_000, node.ask("heap"));
     assertThat(balance.stored + balance.reported).isEqualTo(balance.sent);
     return balance;
   }
 
   @Test
   void aHundredThousandEntitiesThatAreWokenAtOnceAllStoreTheirEvent() throws Exception {
-    drill("journal-wake", 0, (node, database) -> {
-      node.ask("tell 100000");
-      assertThat(awaitBalance(node, 100_000).reported).isZero();
-    });
+    drill(
+        "journal-wake",
+        0,
+        (node, database) -> {
+          node.ask("tell 100000");
+          assertThat(awaitBalance(node, 100_000).reported).isZero();
+        });
   }
 
   @Test
   @EnabledIfSystemProperty(named = "journal.long", matches = "true")
   void ofAMillionWithMaxActiveNoSendIsRefusedAndEachRefusedTellIsReported() throws Exception {
-    drill("journal-million", 10_000, (node, database) -> {
-      node.ask("send 1000000");
-      assertThat(awaitBalance(node, 1_000_000).reported).isZero();
-      node.ask("tell 1000000");
-      awaitBalance(node, 2_000_000);
-    });
+    drill(
+        "journal-million",
+        10_000,
+        (node, database) -> {
+          node.ask("send 1000000");
+          assertThat(awaitBalance(node, 1_000_000).reported).isZero();
+          node.ask("tell 1000000");
+          awaitBalance(node, 2_000_000);
+        });
   }
 
   @Test
   void whatIsSentWhileTheDatabaseIsDownOrStuckIsStoredOrReported() throws Exception {
-    drill("journal-outage", 0, (node, database) -> {
-      node.ask("flow");
-      await().atMost(PATIENCE).until(() -> node.ask("call").matches("[1-9]\\d*"));
-      database.crash();
-      sitOut(node, "refused");
-      database.start();
-      await().atMost(PATIENCE).until(() -> node.ask("call").matches("\\d+"));
-      node.ask("block");
-      sitOut(node, "timeout");
-      node.ask("halt");
-      node.ask("unblock");
-      awaitBalance(node, 1);
-      long lines = node.log().lines().filter(line -> line.matches("\\d.*")).count();
-      long deadLetters = node.log().lines().filter(line -> line.contains(" DeadLetter ")).count();
-      System.out.println(lines + " entries in the log, " + deadLetters + " of them dead letters");
-      assertThat(lines - deadLetters).isLessThan(100);
-    });
+    drill(
+        "journal-outage",
+        0,
+        (node, database) -> {
+          node.ask("flow");
+          await().atMost(PATIENCE).until(() -> node.ask("call").matches("[1-9]\\d*"));
+          database.crash();
+          sitOut(node, "refused");
+          database.start();
+          await().atMost(PATIENCE).until(() -> node.ask("call").matches("\\d+"));
+          node.ask("block");
+          sitOut(node, "timeout");
+          node.ask("halt");
+          node.ask("unblock");
+          awaitBalance(node, 1);
+          long lines = node.log().lines().filter(line -> line.matches("\\d.*")).count();
+          long deadLetters =
+              node.log().lines().filter(line -> line.contains(" DeadLetter ")).count();
+          System.out.println(
+              lines + " entries in the log, " + deadLetters + " of them dead letters");
+          assertThat(lines - deadLetters).isLessThan(100);
+        });
   }
 
   private static void sitOut(NodeProcess node, String cause) throws InterruptedException {

@@ -86,7 +86,9 @@ public final class MessageTable {
     this.updaters = updaters;
     this.schema = schema;
     deliverable = Pages.bounded(readers.dialect(), INBOX.formatted(NOT_HELD), "journal_offset");
-    all = Pages.bounded(readers.dialect(), INBOX.formatted(" AND journal_offset <> ?"), "journal_offset");
+    all =
+        Pages.bounded(
+            readers.dialect(), INBOX.formatted(" AND journal_offset <> ?"), "journal_offset");
   }
 
   /** The first messages to a receiver that no failure holds up. */
