@@ -20,6 +20,8 @@
   <modules>
     <module>runtime</module>
     <module>cluster</module>
+    <module>spring</module>
+    <module>bom</module>
     <module>interop</module>
     <module>examples</module>
     <module>benchmarks</module>
@@ -320,7 +322,7 @@
       </build>
     </profile>
 
-    <!-- The two libraries, which are the modules that have settings of their own. -->
+    <!-- The libraries, which are the modules that have settings of their own. -->
     <profile>
       <id>library</id>
       <activation>

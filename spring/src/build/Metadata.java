@@ -1,3 +1,4 @@
+import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigRenderOptions;
 import com.typesafe.config.ConfigValue;
@@ -5,14 +6,22 @@ import com.typesafe.config.ConfigValueFactory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
 /** Describes the settings of each reference.conf to IDEs, in Spring Boot's format. */
 final class Metadata {
+  /** Without what only the launcher reads. */
+  private static final Config SETTINGS =
+      ConfigFactory.parseResources("reference.conf")
+          .withOnlyPath("orrery")
+          .withoutPath("orrery.log")
+          .withoutPath("orrery.launcher.stop-timeout");
+
   public static void main(String[] args) throws IOException {
     List<Map<String, Object>> properties =
-        ConfigFactory.parseResources("reference.conf").withOnlyPath("orrery").entrySet().stream()
+        SETTINGS.entrySet().stream()
             .sorted(Map.Entry.comparingByKey())
             .map(setting -> describe(setting.getKey(), setting.getValue()))
             .toList();
@@ -30,8 +39,19 @@ final class Metadata {
           case LIST -> "java.util.List<java.lang.String>";
           default -> "java.lang.String";
         };
-    String description = String.join("", value.origin().comments()).strip();
+    String description = String.join("", commentOn(name, value)).strip();
     return Map.of(
         "name", name, "type", type, "description", description, "defaultValue", value.unwrapped());
+  }
+
+  /** A comment may stand above several settings, or above their block. */
+  private static List<String> commentOn(String name, ConfigValue value) {
+    var block = SETTINGS.getObject(name.substring(0, name.lastIndexOf('.')));
+    return block.values().stream()
+        .map(ConfigValue::origin)
+        .filter(it -> !it.comments().isEmpty() && it.lineNumber() <= value.origin().lineNumber())
+        .max(Comparator.comparingInt(it -> it.lineNumber()))
+        .orElse(block.origin())
+        .comments();
   }
 }

@@ -16,8 +16,7 @@ import java.io.IOException;
 
 /**
  * Encodes a class with a Jackson 2 mapper, by its modules and annotations. For a family: {@code
- * node.codecs(Dto.class, type -> JacksonCodec.of(mapper, type))}. The application brings {@code
- * jackson-databind}.
+ * node.codecs(Dto.class, type -> JacksonCodec.of(mapper, type))}.
  *
  * <p>No payload can name a class to load: type ids that are class names, and fields of type {@code
  * Class}, fail their message. Use {@code JsonTypeInfo.Id.NAME}.

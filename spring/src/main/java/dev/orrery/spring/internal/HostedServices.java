@@ -37,7 +37,10 @@ final class HostedServices implements Services, SmartLifecycle {
 
   @Override
   public <S> Supplier<S> factory(Class<S> service) {
-    host(() -> beans.destroyBean(beans.createBean(service)));
+    // Later, a function of specs may ask for each entity, whose own start shows what is missing.
+    if (!started) {
+      host(() -> beans.destroyBean(beans.createBean(service)));
+    }
     return () -> beans.createBean(service);
   }
 
@@ -67,7 +70,8 @@ final class HostedServices implements Services, SmartLifecycle {
   @Override
   public void start() {
     if (stopped) {
-      throw new IllegalStateException("A node that has left cannot start again; make a new context");
+      throw new IllegalStateException(
+          "A node that has left cannot start again; make a new context");
     }
     List<Runnable> steps;
     synchronized (declared) {

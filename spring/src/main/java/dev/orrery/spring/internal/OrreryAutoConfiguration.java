@@ -31,6 +31,7 @@ import org.springframework.core.env.Environment;
 @AutoConfiguration(before = ApplicationAvailabilityAutoConfiguration.class)
 public final class OrreryAutoConfiguration {
   private static final String DATA_SOURCE_ARBITER = "orrery.spring.data-source-arbiter";
+  private static final String HEALTH_ENABLED = "management.health.orrery.enabled";
 
   OrreryAutoConfiguration() {}
 
@@ -112,6 +113,7 @@ public final class OrreryAutoConfiguration {
 
   @Configuration(proxyBeanMethods = false)
   @ConditionalOnClass(HealthIndicator.class)
+  @ConditionalOnProperty(name = HEALTH_ENABLED, matchIfMissing = true)
   static final class OnBoot4 {
     @Bean
     HealthIndicator orreryHealthIndicator(Cluster cluster) {
@@ -124,6 +126,7 @@ public final class OrreryAutoConfiguration {
 
   @Configuration(proxyBeanMethods = false)
   @ConditionalOnClass(org.springframework.boot.actuate.health.HealthIndicator.class)
+  @ConditionalOnProperty(name = HEALTH_ENABLED, matchIfMissing = true)
   static final class OnBoot3 {
     @Bean
     org.springframework.boot.actuate.health.HealthIndicator orreryHealthContributor(

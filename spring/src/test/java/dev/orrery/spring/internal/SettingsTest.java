@@ -16,15 +16,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
-import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.core.io.ByteArrayResource;
 
 class SettingsTest {
   @Test
-  void yamlAndVariablesKeepTheirNamesAndSpringsRules() throws IOException {
+  void yamlAndVariablesKeepTheirNamesBySpringsRulesAndTheLaunchers() throws IOException {
     String yaml =
         """
         secret: a#b $ "c"
@@ -38,9 +38,12 @@ class SettingsTest {
         """;
     Map<String, Object> variables =
         Map.of(
-            "ORRERY_CLUSTER_PORT", "2",
             "ORRERY_CLUSTER_BUS_PORT", "3",
             "ORRERY_CLUSTER_ROLES", "web, batch",
+            "ORRERY_HOST", "10.0.0.1",
+            "ORRERY_VOTERS", "a,b,c",
+            "ORRERY_TLS_CA_FILE", "ca.pem",
+            "ORRERY_PORT", "tcp://10.0.0.2:5701",
             "ORRERY_SERVICE_HOST", "set by Kubernetes");
     StandardEnvironment environment = new StandardEnvironment();
     String system = StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
@@ -58,12 +61,22 @@ class SettingsTest {
                 "node", Map.of("call-timeout", "2s", "workers", "3"),
                 "cluster",
                     Map.of(
-                        "port", "2",
-                        "bus-port", "3",
-                        "roles", List.of("web", "batch"),
-                        "seeds", List.of("a:1", "b:2"),
-                        "voters", List.of(),
-                        "arbiter-password", "a#b $ \"c\"")));
+                        "port",
+                        "1",
+                        "bus-port",
+                        "3",
+                        "roles",
+                        List.of("web", "batch"),
+                        "seeds",
+                        List.of("a:1", "b:2"),
+                        "voters",
+                        List.of("a", "b", "c"),
+                        "host",
+                        "10.0.0.1",
+                        "tls",
+                        Map.of("ca-file", "ca.pem"),
+                        "arbiter-password",
+                        "a#b $ \"c\"")));
   }
 
   @Test
@@ -78,7 +91,10 @@ class SettingsTest {
         .matches(setting -> setting.getString("defaultValue").equals("5s"))
         .matches(setting -> setting.getString("description").startsWith("How long ask"));
     assertThat(described)
-        .hasSameSizeAs(ConfigFactory.parseResources("reference.conf").getConfig("orrery").entrySet());
+        .allSatisfy(setting -> assertThat(setting.getString("description")).isNotEmpty())
+        .extracting(setting -> setting.getString("name"))
+        .contains("orrery.cluster.tls.key-file", "orrery.spring.data-source-arbiter")
+        .doesNotContain("orrery.log.level");
   }
 
   @Test

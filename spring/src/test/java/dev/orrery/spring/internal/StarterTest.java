@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.orrery.Entities;
 import dev.orrery.Handle;
 import dev.orrery.Hosting;
@@ -21,14 +22,20 @@ import dev.orrery.durable.DurableType;
 import dev.orrery.durable.Journal;
 import dev.orrery.durable.Projection;
 import dev.orrery.spring.Services;
-import com.zaxxer.hikari.HikariDataSource;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.Banner;
@@ -43,6 +50,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 
 class StarterTest {
+  private static final String POSTGRES = "ORRERY_TEST_POSTGRES";
   private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final Key<Ask> GREETER = Key.of("greeter", Ask.class);
   private static final DurableType<Ask, String, Integer> VISITS =
@@ -101,9 +109,10 @@ class StarterTest {
     }
 
     @Bean
-    HikariDataSource pool(@Value("${database}") String file) {
+    HikariDataSource pool(@Value("${database}") String url) {
       HikariDataSource pool = new HikariDataSource();
-      pool.setJdbcUrl("jdbc:sqlite:" + file);
+      pool.setJdbcUrl(url);
+      pool.setAutoCommit(false); // As applications with JPA often have it.
       return pool;
     }
 
@@ -122,6 +131,30 @@ class StarterTest {
   }
 
   @TempDir Path folder;
+
+  private String database;
+
+  @BeforeEach
+  void useSqlite() {
+    database = "jdbc:sqlite:" + folder.resolve("shared.db");
+  }
+
+  @Test
+  @EnabledIfEnvironmentVariable(named = POSTGRES, matches = ".+")
+  void theDataSourceMayBePostgres() throws SQLException {
+    String server = System.getenv(POSTGRES);
+    String schema = "spring_" + UUID.randomUUID().toString().replace("-", "");
+    database = server + (server.contains("?") ? "&" : "?") + "currentSchema=" + schema;
+    try (Connection connection = DriverManager.getConnection(server);
+        Statement sql = connection.createStatement()) {
+      sql.execute("CREATE SCHEMA " + schema);
+      try {
+        twoContextsFormAClusterOnOneDataSourceAndOneTakesOverFromTheOther();
+      } finally {
+        sql.execute("DROP SCHEMA " + schema + " CASCADE");
+      }
+    }
+  }
 
   @Test
   void twoContextsFormAClusterOnOneDataSourceAndOneTakesOverFromTheOther() {
@@ -196,7 +229,7 @@ class StarterTest {
     List<String> arguments = new CopyOnWriteArrayList<>(more);
     arguments.add("--orrery.node.name=" + name);
     arguments.add("--orrery.spring.data-source-arbiter=true");
-    arguments.add("--database=" + folder.resolve("shared.db"));
+    arguments.add("--database=" + database);
     return run(Durable.class, arguments.toArray(String[]::new));
   }
 
