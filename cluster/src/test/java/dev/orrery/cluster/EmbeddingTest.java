@@ -4,6 +4,7 @@ import static dev.orrery.cluster.TestCluster.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.typesafe.config.Config;
 import dev.orrery.Dispatcher;
 import dev.orrery.Handle;
 import dev.orrery.Hosting;
@@ -28,7 +29,8 @@ class EmbeddingTest {
   void servicesRunOnTheApplicationsVertxAndTheLinksDoNot(TestCluster nodes) {
     Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
     Key<Where> key = Key.of("embedded", Where.class);
-    try (Cluster cluster = Cluster.join(nodes.config("orrery.node.name = embedded"), vertx)) {
+    Config config = nodes.config("orrery.node.name = embedded");
+    try (Cluster cluster = vertx.executeBlocking(() -> Cluster.join(config, vertx)).await()) {
       Node node = cluster.node();
       Context loop = node.vertx().getOrCreateContext();
       Handle<Where> onLoop =

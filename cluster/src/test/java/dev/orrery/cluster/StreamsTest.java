@@ -150,6 +150,44 @@ class StreamsTest {
   }
 
   @Test
+  void streamsThatHaveArrivedWholeHoldTheBufferUntilTheyAreRead() {
+    start("orrery.node.streams.buffer = 1 MiB");
+    writer = items(50, 1_000);
+    List<Sink> unread = new ArrayList<>();
+    while (unread.size() < 60) {
+      unread.add(subscribe(open(0, 1)));
+    }
+    assertThat(written * 1_000).isLessThan((1 << 20) + 60 * 5_096);
+
+    unread.forEach(sink -> sink.subscription.request(Long.MAX_VALUE));
+    cluster.advance(ofSeconds(5));
+
+    assertThat(unread).allMatch(sink -> sink.completed && sink.numbers.equals(upTo(50)));
+    written = 0;
+    Sink next = subscribe(open(0, 1));
+    assertThat(written).isEqualTo(50);
+    next.cancel();
+  }
+
+  @Test
+  void anErrorWhileAnItemIsWrittenFailsTheStream() {
+    start("");
+    member(1)
+        .node()
+        .codec(
+            Item.class,
+            new Unreadable() {
+              @Override
+              public byte[] encode(Item item) {
+                throw new NoClassDefFoundError("no encoder");
+              }
+            });
+
+    assertThat(subscribe(open(0, 1)).failure()).hasMessageContaining("no encoder");
+    assertThat(writersEnded).isOne();
+  }
+
+  @Test
   void aFailureFollowsTheItemsBeforeItAndReadsAsACallsDoes() {
     start("");
     for (int origin : List.of(0, 1)) {
@@ -260,7 +298,9 @@ class StreamsTest {
         .hasMessageContainingAll("UNENCODABLE", "older release", "a stream");
     assertThatThrownBy(() -> open(3, 1)).hasMessageContainingAll("UNENCODABLE", "older release");
     assertThat(this.<String>ask(0, 3, Ping::new)).isEqualTo("pong");
-    assertThat(cluster.deadLetters()).extracting(DeadLetter::reason).containsOnly(Reason.UNENCODABLE);
+    assertThat(cluster.deadLetters())
+        .extracting(DeadLetter::reason)
+        .containsOnly(Reason.UNENCODABLE);
     assertThat(read(0, 1, items)).isEqualTo(upTo(100));
   }
 
@@ -437,7 +477,7 @@ class StreamsTest {
     return sink;
   }
 
-  private static final class Unreadable implements Codec<Item> {
+  private static class Unreadable implements Codec<Item> {
     @Override
     public byte[] encode(Item item) {
       return new byte[1];

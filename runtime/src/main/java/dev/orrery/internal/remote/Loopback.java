@@ -77,9 +77,8 @@ public record Loopback(Remoting remoting, @Nullable Tracer application) implemen
 
   private static Letter holding(Object message, Letter like) {
     Letter letter = new Letter(message);
-    return Letter.sender(like) instanceof Caller sender
-        ? letter.sentBy(sender)
-        : letter.askedBy(like.caller(), like.chain());
+    Caller sender = Letter.sender(like);
+    return sender != null ? letter.sentBy(sender) : letter.askedBy(like.caller(), like.chain());
   }
 
   private static <T> void copy(

@@ -58,6 +58,7 @@ final class RemoteSubscription<T> implements Flow.Subscription {
   private long itemsRead;
   private long bytesRead;
   private long renewAtBytes;
+  private boolean whole;
 
   RemoteSubscription(
       StreamSubscriptions table,
@@ -166,6 +167,9 @@ final class RemoteSubscription<T> implements Flow.Subscription {
     long wanted = requested.get();
     if (last == null) {
       renewCredit(wanted);
+    } else if (!whole) {
+      whole = true;
+      table.hold(this, waiting.stream().mapToLong(Credit::cost).sum());
     }
     byte[] next = itemsRead < wanted ? waiting.poll() : null;
     if (next != null) {

@@ -74,7 +74,6 @@ final class StreamSubscriptions {
     RemoteSubscription<?> subscription = find(peer, id);
     if (subscription != null) {
       subscription.ended(failure);
-      remove(subscription);
     }
   }
 
@@ -94,19 +93,20 @@ final class StreamSubscriptions {
 
   /** Gives back the subscription's window, and takes and returns its next. */
   synchronized long nextWindow(RemoteSubscription<?> subscription) {
-    long free = freeBytes + subscription.window;
-    long window = Math.max(LEAST_WINDOW_BYTES, free / SHARE);
-    if (open.containsKey(subscription.id)) {
-      subscription.window = window;
-      freeBytes = free - window;
-    }
+    long window = Math.max(LEAST_WINDOW_BYTES, (freeBytes + subscription.window) / SHARE);
+    hold(subscription, window);
     return window;
+  }
+
+  /** Has the subscription hold so many bytes of the buffer, until it is removed. */
+  synchronized void hold(RemoteSubscription<?> subscription, long bytes) {
+    freeBytes += subscription.window - bytes;
+    subscription.window = bytes;
   }
 
   synchronized void remove(RemoteSubscription<?> subscription) {
     open.remove(subscription.id);
-    freeBytes += subscription.window;
-    subscription.window = 0;
+    hold(subscription, 0);
   }
 
   private @Nullable RemoteSubscription<?> find(NodeId peer, long id) {

@@ -90,7 +90,12 @@ public abstract class Puller<T> implements Flow.Subscriber<T> {
       fail(new IllegalStateException("The publisher gave an item that was not requested"));
       return;
     }
-    take(item);
+    try {
+      take(item);
+    } catch (Throwable e) {
+      // Thrown at the publisher, it would end the stream with no word to the other side.
+      fail(UserCode.contained(e));
+    }
     asked = false;
     pullHere();
   }

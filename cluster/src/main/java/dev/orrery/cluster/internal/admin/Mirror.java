@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The node's metrics as meters of another registry. Reading one takes a new snapshot if the last is
- * a second old, and adds meters for series that have appeared. Micrometer cannot be given a
+ * a second old, and adds and removes meters as series come and go. Micrometer cannot be given a
  * histogram's buckets, so it gets the count and the sum. For any thread.
  */
 final class Mirror {
@@ -57,6 +57,12 @@ final class Mirror {
         }
       }
     }
+    // Such as the lag of a projection that has moved, for which any number would be wrong.
+    for (Series series : List.copyOf(meters.keySet())) {
+      if (!points.containsKey(series)) {
+        meters.remove(series).forEach(registry::remove);
+      }
+    }
   }
 
   synchronized void remove() {
@@ -72,7 +78,11 @@ final class Mirror {
       case DistributionDataPointSnapshot times when series.name.endsWith(".seconds") ->
           List.of(
               FunctionTimer.builder(
-                      series.name, this, it -> (long) count.applyAsDouble(it), value, TimeUnit.SECONDS)
+                      series.name,
+                      this,
+                      it -> (long) count.applyAsDouble(it),
+                      value,
+                      TimeUnit.SECONDS)
                   .tags(series.tags)
                   .description(help)
                   .register(registry));
@@ -99,7 +109,6 @@ final class Mirror {
     if (!removed && System.nanoTime() - readAt > FRESH_NANOS) {
       refresh();
     }
-    // A series that has gone, such as the lag of a projection that moved, has nothing to report.
     DataPointSnapshot point = points.get(series);
     return point == null ? 0 : figure.applyAsDouble(point);
   }
