@@ -13,11 +13,22 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>dev.orrery</groupId>
+        <artifactId>orrery-bom</artifactId>
+        <version>0.2.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>dev.orrery</groupId>
       <artifactId>orrery-cluster</artifactId>
-      <version>0.2.0</version>
     </dependency>
     <!-- Any SLF4J back end will do. With this one, the launcher sets up the logs for you. -->
     <dependency>

@@ -54,10 +54,7 @@ fun main(args: Array<String>) =
   Launcher.run(args) { launch ->
     val journal = Journal.open()
     launch.afterStop(journal)
-    val greeters =
-      launch
-        .cluster()
-        .entities(GREETER.key(), { id -> journal.spec(GREETER, id, ::GreeterService) }, Hosting.anywhere())
+    val greeters = journal.entities(launch.cluster(), GREETER, ::GreeterService, Hosting.anywhere())
     // In a new cluster, hosting begins some seconds after most of the seeds are up.
     greeters
       .get("world")
