@@ -55,6 +55,7 @@ class StreamsTest {
 
   record Stop() implements Desk {}
 
+  @SuppressWarnings("ArrayRecordComponent") // Items are never compared.
   record Item(int number, byte[] filler) {}
 
   private StreamWriter<Item> writer = items(100, 0);

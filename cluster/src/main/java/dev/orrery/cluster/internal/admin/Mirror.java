@@ -58,11 +58,10 @@ final class Mirror {
       }
     }
     // Such as the lag of a projection that has moved, for which any number would be wrong.
-    for (Series series : List.copyOf(meters.keySet())) {
-      if (!points.containsKey(series)) {
-        meters.remove(series).forEach(registry::remove);
-      }
-    }
+    Map<Series, List<Meter>> gone = new HashMap<>(meters);
+    gone.keySet().removeAll(points.keySet());
+    meters.keySet().removeAll(gone.keySet());
+    gone.values().forEach(each -> each.forEach(registry::remove));
   }
 
   synchronized void remove() {
