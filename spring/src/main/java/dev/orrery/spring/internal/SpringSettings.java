@@ -69,7 +69,7 @@ record SpringSettings(Config config) {
       ConfigurationProperty set = variables.getConfigurationProperty(brief);
       // Kubernetes sets ORRERY_PORT to a URL for a Service of that name.
       if (set != null && !set.getValue().toString().matches("|(tcp|udp|sctp)://.*")) {
-        aliases.addAliases(name, brief);
+        aliases.addAliases(brief, name);
       }
     }
     return variables.withAliases(aliases);
