@@ -87,7 +87,7 @@ public final class Seeds {
     try {
       test.accept(seed);
       return new Outcome(null, begun);
-    } catch (AssertionError | RuntimeException e) {
+    } catch (AssertionError | Exception e) { // Kotlin throws checked ones too.
       return new Outcome(e, begun);
     } finally {
       BEGUN.remove();

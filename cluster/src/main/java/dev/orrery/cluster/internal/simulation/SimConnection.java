@@ -55,7 +55,8 @@ final class SimConnection implements InvocationHandler {
       case "prepareStatement" -> {
         String sql = (String) arguments[0];
         arguments[0] = database.rewrite(sql);
-        boolean journals = arguments.length == 1 && sql.contains(" orrery_");
+        boolean journals =
+            arguments.length == 1 && (sql.contains(" orrery_") || sql.startsWith("PRAGMA journal"));
         Object idle = journals ? database.idleStatements.remove(sql) : null;
         Request request = new Request(idle != null ? idle : call(sqlite, method, arguments), sql);
         request.reusable = journals;

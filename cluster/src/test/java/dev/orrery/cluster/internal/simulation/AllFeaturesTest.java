@@ -42,7 +42,7 @@ class AllFeaturesTest {
     Trial.seeds(12, AllFeaturesTest::run);
   }
 
-  /** One core there, other identity hashes, another order of immutable sets, another language. */
+  /** One core there, a full log, other identity hashes and orders of sets, another language. */
   @Test
   void aSeedGivesTheSameTraceInAnotherJvm(@TempDir Path folder) throws Exception {
     Path theirs = folder.resolve("trace.txt");
@@ -53,6 +53,7 @@ class AllFeaturesTest {
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UnlockExperimentalVMOptions",
                 "-XX:hashCode=3",
+                "-Dorrery.seed=1", // Turns the log on.
                 "-Duser.language=tr",
                 "-Duser.timezone=Asia/Tokyo",
                 "-Dsimulation.replays=" + REPLAYED_SEEDS,
@@ -61,11 +62,11 @@ class AllFeaturesTest {
                 System.getProperty("java.class.path"),
                 AllFeaturesTest.class.getName(),
                 theirs.toString())
-            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
             .start();
     try {
       List<String> ours = traces();
-      String output = new String(other.getInputStream().readAllBytes(), UTF_8);
+      String output = new String(other.getErrorStream().readAllBytes(), UTF_8);
 
       assertThat(other.waitFor()).as(output).isZero();
       List<String> replayed = Files.readAllLines(theirs);
