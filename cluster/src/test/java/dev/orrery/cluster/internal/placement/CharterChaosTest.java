@@ -101,6 +101,10 @@ class CharterChaosTest {
           pass();
           indexes.add(simulation.add(ConfigFactory.empty()).index());
         }
+        // Most runs would shrink again before the voters had followed.
+        for (int i = 0; i < 6 && !hasFiveVoters(simulation.arbiter().charter()); i++) {
+          pass();
+        }
         while (indexes.size() > 1) {
           pass();
           remove(indexes.remove(time.random().nextInt(indexes.size())));
@@ -191,7 +195,14 @@ class CharterChaosTest {
               .isEmpty();
     }
 
+    private static boolean hasFiveVoters(Charter charter) {
+      return charter.voters().size() == 5;
+    }
+
     private void count() {
+      if (watch.charters.stream().anyMatch(Growth::hasFiveVoters)) {
+        seen.merge("runs with five voters", 1L, Long::sum);
+      }
       seen.merge("wins", (long) watch.terms.size(), Long::sum);
       seen.merge("resumptions", (long) watch.resumptions, Long::sum);
       seen.merge("seconds", time.nowNanos() / 1_000_000_000, Long::sum);
