@@ -17,9 +17,13 @@ enum Table {
       "SELECT to_regclass('orrery_arbiter')",
       "pg_is_in_recovery()",
       // A crash must not take back a write, whatever the server's default.
-      "(current_setting('synchronous_commit') <> 'off'"
-          + " OR set_config('synchronous_commit', 'on', true) = 'on')"),
-  SQLITE("SELECT max(name) FROM sqlite_master WHERE name = 'orrery_arbiter'", "false", "true");
+      """
+      SELECT set_config('statement_timeout', '%ds', true),
+        CASE current_setting('synchronous_commit')
+          WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END;
+      """
+          .formatted(timeoutSeconds())),
+  SQLITE("SELECT max(name) FROM sqlite_master WHERE name = 'orrery_arbiter'", "false", "");
 
   private static final String CREATE =
       """
@@ -31,17 +35,15 @@ enum Table {
   private final String insert;
   private final String update;
 
-  Table(String find, String isReplica, String durably) {
+  Table(String find, String isReplica, String beforeWrite) {
     this.find = find;
     this.select =
         "SELECT version, charter, %s FROM (SELECT 1) one LEFT JOIN orrery_arbiter ON cluster = ?"
             .formatted(isReplica);
     this.insert =
-        "INSERT INTO orrery_arbiter (version, charter, cluster) SELECT ?, ?, ? WHERE %s ON CONFLICT DO NOTHING"
-            .formatted(durably);
+        beforeWrite + "INSERT INTO orrery_arbiter (version, charter, cluster) VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
     this.update =
-        "UPDATE orrery_arbiter SET version = ?, charter = ? WHERE cluster = ? AND version = ? AND "
-            + durably;
+        beforeWrite + "UPDATE orrery_arbiter SET version = ?, charter = ? WHERE cluster = ? AND version = ?";
   }
 
   /** Readies a connection that was just opened or borrowed, and says what it leads to. */
@@ -97,7 +99,14 @@ enum Table {
         version == 1
             ? statement(connection, insert, version, next.text(), cluster)
             : statement(connection, update, version, next.text(), cluster, version - 1)) {
-      return statement.executeUpdate() == 1;
+      if (this == SQLITE) {
+        return statement.executeUpdate() == 1;
+      }
+      // The driver's timeout sends a cancel. A commit that waits for a synchronous replica then
+      // succeeds without it, and a fail-over would lose it. The server's timeout spares commits.
+      statement.setQueryTimeout(0);
+      statement.execute();
+      return !statement.getMoreResults() && statement.getUpdateCount() == 1;
     }
   }
 
@@ -119,11 +128,15 @@ enum Table {
   private static PreparedStatement statement(Connection connection, String sql, Object... values)
       throws SQLException {
     PreparedStatement statement = connection.prepareStatement(sql);
-    // Before the socket gives up, or sessions that wait for a lock would pile up on the server.
-    statement.setQueryTimeout((int) Store.ANSWER_TIMEOUT.toSeconds() - 1);
+    statement.setQueryTimeout(timeoutSeconds());
     for (int i = 0; i < values.length; i++) {
       statement.setObject(i + 1, values[i]);
     }
     return statement;
+  }
+
+  /** Before the socket gives up, or sessions that wait for a lock would pile up on the server. */
+  private static int timeoutSeconds() {
+    return (int) Store.ANSWER_TIMEOUT.toSeconds() - 1;
   }
 }

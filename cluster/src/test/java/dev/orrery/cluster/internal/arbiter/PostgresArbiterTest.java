@@ -1,7 +1,9 @@
 package dev.orrery.cluster.internal.arbiter;
 
+import static dev.orrery.cluster.TestCluster.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.orrery.cluster.internal.arbiter.Arbiter.Entry;
@@ -81,12 +83,15 @@ class PostgresArbiterTest extends TableContract {
   }
 
   @Test
-  void aWriteIsFlushedEvenWhereTheServerWouldNot() throws Exception {
+  void aWriteIsFlushedAndTimedEvenWhereTheServerWouldNot() throws Exception {
     read(open());
     execute(
         """
         CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS
-          'BEGIN NEW.charter = current_setting(''synchronous_commit''); RETURN NEW; END';
+          $$BEGIN
+            NEW.charter = current_setting('synchronous_commit') || current_setting('statement_timeout');
+            RETURN NEW;
+          END$$;
         CREATE TRIGGER note BEFORE INSERT OR UPDATE ON orrery_arbiter
           FOR EACH ROW EXECUTE FUNCTION note()""");
     Arbiter hasty =
@@ -94,8 +99,27 @@ class PostgresArbiterTest extends TableContract {
 
     for (int version = 1; version <= 2; version++) {
       write(hasty, new Entry(version, ""));
-      assertThat(read(hasty)).isEqualTo(new Entry(version, "on"));
+      assertThat(read(hasty)).isEqualTo(new Entry(version, "on3s"));
     }
+  }
+
+  /** The trigger stands in for a synchronous replica, which a cancel would go on without. */
+  @Test
+  void aSlowCommitIsNotCancelled() throws Exception {
+    Arbiter arbiter = open();
+    read(arbiter);
+    execute(
+        """
+        CREATE FUNCTION linger() RETURNS trigger LANGUAGE plpgsql AS
+          'BEGIN PERFORM pg_sleep(3.5); RETURN NEW; END';
+        CREATE CONSTRAINT TRIGGER linger AFTER INSERT ON orrery_arbiter INITIALLY DEFERRED
+          FOR EACH ROW EXECUTE FUNCTION linger()""");
+    Entry slow = new Entry(1, "slow");
+
+    // On a busy machine the answer may come too late, so only the record counts.
+    var unused = arbiter.compareAndSet(slow);
+
+    await().atMost(PATIENCE).until(() -> read(arbiter).equals(slow));
   }
 
   private Arbiter asUser(String password) {
