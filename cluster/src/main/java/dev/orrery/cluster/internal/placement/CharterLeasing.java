@@ -23,19 +23,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.random.RandomGenerator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Leases from the voters that the arbiter's charter names. This passes messages and time to the
  * four parts that hold the rules: {@link CharterCopy}, {@link Steward}, {@link CharterVoter} and
- * {@link CharterClaims}. It also judges which peers are dead, which only ever decides who tries.
+ * {@link CharterClaims}.
  */
 final class CharterLeasing implements Leasing, CharterCopy.Listener, Steward.Outlook {
   /** How often the peers and the charter are looked over, which costs a step for each member. */
   private static final long REVIEW_NANOS = 100_000_000;
-
-  /** A peer that was heard this recently is alive, whatever became of a connection to it. */
-  private static final long RECENT_NANOS = 400_000_000;
 
   private final Profile self;
   private final Times times;
@@ -46,6 +42,7 @@ final class CharterLeasing implements Leasing, CharterCopy.Listener, Steward.Out
   private final Listener listener;
   private final CharterCopy copy;
   private final CharterStatus status;
+  private final Suspicions suspicions;
   private final Steward steward;
   private final CharterVoter voter;
   private final CharterClaims claims;
@@ -78,8 +75,9 @@ final class CharterLeasing implements Leasing, CharterCopy.Listener, Steward.Out
     this.listener = listener;
     this.copy = new CharterCopy(arbiter, times.permitNanos(), clocks, links, this);
     this.status = new CharterStatus(copy, offers);
+    this.suspicions = new Suspicions(self.id(), times, peers, offers, clocks.nanoTime());
     this.steward = new Steward(self.id(), times, this);
-    this.voter = new CharterVoter(times.silenceNanos(), this::mayBePaused, clocks.nanoTime());
+    this.voter = new CharterVoter(times.silenceNanos(), suspicions::mayBePaused, clocks.nanoTime());
     this.claims = new CharterClaims(times, clocks, random, quorum, offers::isAwake, listener);
     this.grantNanos = times.grant(true);
     this.reviewAt = clocks.nanoTime();
@@ -199,7 +197,9 @@ final class CharterLeasing implements Leasing, CharterCopy.Listener, Steward.Out
       return;
     }
     reviewAt = now + REVIEW_NANOS;
-    peers.all().forEach(this::judge);
+    if (suspicions.review(now)) {
+      listener.changed();
+    }
     if (inTouch != copy.isInTouch()) {
       inTouch = !inTouch;
       // After an outage, the others need a moment to find the arbiter back too.
@@ -213,36 +213,6 @@ final class CharterLeasing implements Leasing, CharterCopy.Listener, Steward.Out
     next.ifPresent(copy::write);
     tellCharter(steward.awaited(now));
     copy.poll(copy.charter().isJoint() || !reachesMajority());
-  }
-
-  private void judge(Peer peer) {
-    Host host = offers.get(peer.id());
-    if (host != null && host.agrees) {
-      String suspicion = suspicionOf(peer);
-      if ((suspicion == null) != (host.suspicion == null)) {
-        offers.suspect(host, suspicion, clocks.nanoTime() - peer.silentNanos());
-        listener.changed();
-      }
-    }
-  }
-
-  private @Nullable String suspicionOf(Peer peer) {
-    if (refuses(peer)) {
-      return peer.id() + " refuses connections";
-    }
-    return peer.silentNanos() < times.silenceNanos()
-        ? null
-        : peer.id() + " was silent for " + millis(times.silenceNanos()) + " ms";
-  }
-
-  private static boolean refuses(Peer peer) {
-    return peer.silentNanos() >= RECENT_NANOS && peer.isRefused();
-  }
-
-  /** A link also ends when a new process has taken the old one's address. */
-  private boolean mayBePaused(NodeId process) {
-    Peer peer = peers.get(process);
-    return peer == null ? process.equals(self.id()) : !refuses(peer);
   }
 
   @Override
@@ -333,6 +303,11 @@ final class CharterLeasing implements Leasing, CharterCopy.Listener, Steward.Out
   }
 
   @Override
+  public boolean seesPause() {
+    return suspicions.seesPause();
+  }
+
+  @Override
   public boolean hasGrantedNothing() {
     return voter.isIdle(clocks.nanoTime());
   }
@@ -345,9 +320,5 @@ final class CharterLeasing implements Leasing, CharterCopy.Listener, Steward.Out
   @Override
   public Status status() {
     return status.of(reachesMajority(), grantMillis(), wasInTouch);
-  }
-
-  private static long millis(long nanos) {
-    return TimeUnit.NANOSECONDS.toMillis(nanos);
   }
 }

@@ -45,6 +45,9 @@ final class Offers {
     /** When it was last heard, as of its last news or of its suspicion. */
     volatile long heardAt;
 
+    /** When it was last asked for a sign of life, or else when it came. */
+    long probedAt;
+
     private Host(NodeId id, int index, Terms terms, int seat, boolean agrees) {
       this.id = id;
       this.index = index;
@@ -106,6 +109,7 @@ final class Offers {
   void put(NodeId node, Offer offer, long now) {
     Host known = hosts.get(node);
     Host host = known != null ? known : add(node, offer.terms(), offer.seat());
+    host.probedAt = now;
     // A member that neither votes nor hosts can do no harm, whatever its seeds are.
     if (!host.agrees && (offer.seat() != Terms.NO_SEAT || !offer.layouts().isEmpty())) {
       dissenters.put(node, host);

@@ -38,6 +38,9 @@ final class Steward {
 
     boolean isLeaving();
 
+    /** Whether a member seems paused, or just was, so that leases may be suspended. */
+    boolean seesPause();
+
     /** Whether no lease can rest on this node's grants. */
     boolean hasGrantedNothing();
 
@@ -128,7 +131,7 @@ final class Steward {
     }
     if (charter.isJoint() && quorum.hasNext(inReach)) {
       if (quorum.hasVoters(quorum.maskOf(voter -> isClear(voter, now)))) {
-        return after(turn(), Step.COMPLETE, now, () -> settledOn(charter.next()));
+        return after(turn() + lull(), Step.COMPLETE, now, () -> settledOn(charter.next()));
       }
     } else if (charter.isJoint() && quorum.hasVoters(inReach)) {
       return after(DOUBT_NANOS + turn(), Step.GO_BACK, now, () -> settledOn(charter.voters()));
@@ -151,7 +154,7 @@ final class Steward {
     return wanted.equals(charter.voters())
         ? rest()
         : after(
-            GATHER_NANOS + turn(),
+            GATHER_NANOS + turn() + lull(),
             Step.PROPOSE,
             now,
             () -> charter.withVoters(charter.voters(), wanted));
@@ -220,6 +223,11 @@ final class Steward {
             .takeWhile(it -> !it.equals(self))
             .filter(outlook::isInReach)
             .count();
+  }
+
+  /** A new epoch ends every suspended lease, so a change gives those the time to resume. */
+  private long lull() {
+    return outlook.seesPause() ? times.silenceNanos() : 0;
   }
 
   private long permitMillis() {

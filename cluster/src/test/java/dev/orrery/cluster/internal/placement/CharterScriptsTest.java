@@ -121,6 +121,42 @@ class CharterScriptsTest {
   }
 
   @Test
+  void aChangeWaitsUntilAPausedHolderHasResumed() {
+    script(
+        2,
+        () -> {
+          host(1);
+          simulation.member(1).machine().freeze(ofSeconds(2));
+          simulation.advance(ofMillis(500));
+
+          add(1);
+          simulation.advance(ofSeconds(4));
+
+          assertThat(arbiter.charter().voters()).hasSize(3);
+          assertThat(watch.terms).hasSize(1);
+          assertThat(watch.resumptions).isOne();
+        });
+  }
+
+  @Test
+  void anIdleMemberIsNotSuspectedHoweverRareItsHeartbeats() {
+    script(
+        3,
+        ConfigFactory.parseString("orrery.cluster.failure-timeout = 60s"),
+        () -> {
+          host(0);
+          List<Charter> before = List.copyOf(watch.charters);
+
+          simulation.advance(ofSeconds(10));
+          simulation.member(1).machine().freeze(ofSeconds(2));
+          simulation.advance(ofSeconds(10));
+
+          assertThat(watch.charters).isEqualTo(before);
+          assertThat(view(2).absentVoters()).isEmpty();
+        });
+  }
+
+  @Test
   void anOldAskAfterARivalCameAndWentIsRefused() {
     script(
         7,
