@@ -21,8 +21,8 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /**
- * Real processes whose only setting for the cluster is the arbiter. This shows what happens;
- * benchmarks/run shows how quickly.
+ * Real processes whose only setting for the cluster is the arbiter. This checks what happens,
+ * and only prints how quickly.
  */
 @Timeout(value = 1, unit = TimeUnit.HOURS)
 class ArbiterDrill {
@@ -51,13 +51,11 @@ class ArbiterDrill {
       lab.network().heal();
       caller.assertNoEffect("a short outage of the arbiter", "a", "b", "c");
 
-      lab.network().partition("c");
-      caller.awaitHosts("a", "b");
+      caller.awaitTakeOver("a partition", () -> lab.network().partition("c"), "a", "b");
       lab.network().heal();
       caller.settle("a", "b", "c");
 
-      a.freeze();
-      caller.awaitHosts("b", "c");
+      caller.awaitTakeOver("a freeze", a::freeze, "b", "c");
       a.thaw();
       caller.settle("a", "b", "c");
 
@@ -67,8 +65,7 @@ class ArbiterDrill {
 
       lab.start("d", launch).awaitReady();
       caller.settle("a", "b", "d");
-      a.kill();
-      caller.awaitHosts("b", "d");
+      caller.awaitTakeOver("a kill", a::kill, "b", "d");
     }
   }
 
@@ -88,11 +85,10 @@ class ArbiterDrill {
         assertThat(node.log()).containsPattern("WARN.*The arbiter at jdbc:postgresql:.* failed");
       }
       Thread.sleep(Duration.ofSeconds(Long.getLong("arbiter.away.seconds", 0)));
-      database.start();
+      caller.awaitTakeOver("the arbiter's restart", database::start, "a", "b", "c");
       caller.settle("a", "b", "c");
 
-      NodeProcess.kill(nodes.get(0), nodes.get(1));
-      caller.awaitHosts("c");
+      caller.awaitTakeOver("the loss of two", () -> NodeProcess.kill(nodes.get(0), nodes.get(1)), "c");
     }
   }
 

@@ -33,6 +33,15 @@ record Caller(NodeProcess node) {
         .untilAsserted(() -> assertThat(node.ask("hosts-since " + since)).isEqualTo(expected));
   }
 
+  /** Makes the fault, waits as {@link #awaitHosts} does, and prints how long both took. */
+  void awaitTakeOver(String after, Runnable fault, String... hosts) {
+    long startNanos = System.nanoTime();
+    fault.run();
+    awaitHosts(hosts);
+    System.out.printf(
+        "After %s, all entities answered within %.1f s%n", after, (System.nanoTime() - startNanos) / 1e9);
+  }
+
   /**
    * Waits until these nodes host and nothing moves any more, and tallies all the time until then.
    */
@@ -54,6 +63,7 @@ record Caller(NodeProcess node) {
   void assertNoEffect(String of, String... hosts) {
     awaitHosts(hosts);
     Tally tally = tally();
+    System.out.printf("In %s: %s%n", of, tally);
     assertThat(tally.failures).as("calls that failed in " + of).isZero();
     assertThat(tally.restarts).as("entities that restarted in " + of).isZero();
   }
