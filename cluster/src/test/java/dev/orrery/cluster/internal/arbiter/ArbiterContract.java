@@ -10,7 +10,6 @@ import dev.orrery.cluster.internal.settings.Endpoint;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
@@ -22,9 +21,14 @@ import org.junit.jupiter.api.Test;
 
 /** What every arbiter does, on the real thing. Each {@link #open} stands for one node. */
 abstract class ArbiterContract {
-  final String cluster = "c" + UUID.randomUUID();
+  final String cluster;
 
   private final List<Arbiter> opened = new ArrayList<>();
+
+  /** The cluster must have no record yet. */
+  ArbiterContract(String cluster) {
+    this.cluster = cluster;
+  }
 
   abstract Arbiter connect(String cluster) throws Exception;
 

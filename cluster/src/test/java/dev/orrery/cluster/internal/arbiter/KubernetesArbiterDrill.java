@@ -7,7 +7,9 @@ import dev.orrery.cluster.internal.arbiter.Arbiter.Entry;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -20,15 +22,25 @@ class KubernetesArbiterDrill extends ArbiterContract {
   private static final Entry FIRST = new Entry(1, "first");
   private static final Entry SECOND = new Entry(2, "second");
 
+  private static final int MOST_TESTS = 30;
+
+  private static int tests;
   private static Kubernetes kubernetes;
   private static String token;
 
   @TempDir Path account;
 
+  KubernetesArbiterDrill() {
+    super("test-" + tests++);
+  }
+
   @BeforeAll
   static void start(@TempDir Path folder) throws Exception {
     kubernetes = new Kubernetes(folder);
-    kubernetes.kubectl(Files.readString(RBAC), "apply", "-f", "-");
+    List<String> leases =
+        IntStream.range(0, MOST_TESTS).mapToObj("test-%1$d, test-%1$d-other"::formatted).toList();
+    String rbac = Files.readString(RBAC).replace("resourceNames: [orrery]", "resourceNames: " + leases);
+    kubernetes.kubectl(rbac, "apply", "-f", "-");
     token = kubernetes.kubectl("", "create", "token", "orrery");
   }
 
@@ -40,12 +52,7 @@ class KubernetesArbiterDrill extends ArbiterContract {
   }
 
   @BeforeEach
-  void mountTheAccountAndLetItHaveThisTestsLeases() throws Exception {
-    String role =
-        Files.readString(RBAC)
-            .replace(
-                "resourceNames: [orrery]", "resourceNames: [$, $-other]".replace("$", cluster));
-    kubernetes.kubectl(role, "apply", "--validate=false", "-f", "-");
+  void mountTheAccount() throws Exception {
     Files.writeString(account.resolve("namespace"), "default");
     Files.writeString(account.resolve("token"), token);
     Files.copy(kubernetes.certificate(), account.resolve("ca.crt"));

@@ -19,6 +19,10 @@ import org.sqlite.SQLiteDataSource;
 
 /** What both databases do besides. Each test has an empty one. */
 abstract class TableContract extends ArbiterContract {
+  TableContract() {
+    super("shop");
+  }
+
   abstract String url();
 
   @Override
