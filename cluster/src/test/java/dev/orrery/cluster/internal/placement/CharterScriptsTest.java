@@ -109,7 +109,7 @@ class CharterScriptsTest {
           add(2);
           offer(2, TakeOver.QUICK);
           awaitHolder(2, ofSeconds(5));
-          assertThat(arbiter.charter().seats()).hasSize(3);
+          simulation.awaitUntil("three seats", () -> arbiter.charter().seats().size() == 3);
           simulation.member(2).close();
           simulation.member(3).close();
           assertThat(arbiter.charter().voters()).isEqualTo(voters);
