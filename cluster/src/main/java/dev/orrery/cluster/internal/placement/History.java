@@ -4,9 +4,11 @@ import dev.orrery.cluster.internal.history.Event;
 import dev.orrery.cluster.internal.history.EventLog;
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.limit.LogLimit;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.SequencedMap;
+import java.util.Set;
 import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,16 +45,7 @@ final class History {
 
   private record Topic(Change change, String cause) {}
 
-  private static final class Line {
-    final long since;
-    final Unit first;
-    int units;
-
-    Line(long since, Unit first) {
-      this.since = since;
-      this.first = first;
-    }
-  }
+  private record Line(long since, Set<Unit> units) {}
 
   private final NodeId self;
   private final LongSupplier nanoClock;
@@ -101,17 +94,15 @@ final class History {
   void tick(long now) {
     while (!gathering.isEmpty() && now - gathering.firstEntry().getValue().since >= GATHER_NANOS) {
       Map.Entry<Topic, Line> due = gathering.pollFirstEntry();
-      Line line = due.getValue();
+      Set<Unit> units = due.getValue().units;
       Change change = due.getKey().change();
-      Object units = line.units == 1 ? line.first : line.units + " singletons and shards";
-      log(change.level, change.format, units, due.getKey().cause());
+      Object subject = units.size() == 1 ? units.iterator().next() : units.size() + " singletons and shards";
+      log(change.level, change.format, subject, due.getKey().cause());
     }
   }
 
   private void gather(Change change, String cause, Unit unit) {
-    gathering.computeIfAbsent(
-            new Topic(change, cause), first -> new Line(nanoClock.getAsLong(), unit))
-        .units++;
+    gathering.computeIfAbsent(new Topic(change, cause), first -> new Line(nanoClock.getAsLong(), new HashSet<>())).units.add(unit);
   }
 
   private void log(Level level, String format, Object subject, String cause) {

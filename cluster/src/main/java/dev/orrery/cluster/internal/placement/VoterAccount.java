@@ -54,8 +54,11 @@ final class VoterAccount {
   }
 
   /** The bid need not be sent again, unless another has taken its place. */
+  @SuppressWarnings("ReferenceEquality") // A later release equals it, but frees a later grant.
   void settle(Bid bid) {
-    pending.remove(bid.unit(), bid);
+    if (pending.get(bid.unit()) == bid) {
+      pending.remove(bid.unit());
+    }
   }
 
   /** Puts a refused bid last, so that bids that never succeed keep no other out. */

@@ -191,6 +191,22 @@ class CharterClaimsTest {
   }
 
   @Test
+  void aLateAnswerToOneReleaseDoesNotStandForTheNext() {
+    win();
+    claims.release(UNIT);
+    pass(0);
+    long firstRelease = latest.get(A).round();
+    claims.standFor(List.of(UNIT), unit -> true);
+    pass(200);
+    claims.release(UNIT);
+
+    claims.take(A, new Verdict(firstRelease, 1, 1, List.of()));
+    pass(200);
+
+    assertThat(latest.get(A).bids()).containsExactly(Bid.release(UNIT));
+  }
+
+  @Test
   void aCandidateWithAMinorityGivesItsVotesBack() {
     standFor(List.of(UNIT));
     grant(A);
