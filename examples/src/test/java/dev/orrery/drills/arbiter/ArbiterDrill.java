@@ -1,6 +1,8 @@
 package dev.orrery.drills.arbiter;
 
 import static dev.orrery.drills.arbiter.Caller.patiently;
+import static java.util.concurrent.CompletableFuture.delayedExecutor;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -14,6 +16,7 @@ import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -41,15 +44,18 @@ class ArbiterDrill {
       NodeProcess c = lab.start("c", launch).awaitReady();
       assertThat(caller.settle("a", "b", "c").failures()).as("failures in a join").isZero();
 
+      // The pauses fall into the outage, which shows both in the time of one.
+      lab.network().cutOffServers();
+      var healed = CompletableFuture.runAsync(lab.network()::heal, delayedExecutor(10, SECONDS));
       for (List<NodeProcess> paused : List.of(List.of(a), List.of(b), List.of(a, b, c))) {
         pause(paused, PAUSE);
         caller.assertNoEffect("a pause of " + paused, "a", "b", "c");
       }
-
-      lab.network().cutOffServers();
-      Thread.sleep(Duration.ofSeconds(10));
-      lab.network().heal();
-      caller.assertNoEffect("a short outage of the arbiter", "a", "b", "c");
+      healed.join();
+      // Until the permits from before the outage have run out, and a node would have said so.
+      Thread.sleep(Duration.ofMillis(6500));
+      caller.assertNoEffect("an outage of the arbiter for 10 s", "a", "b", "c");
+      assertThat(List.of(a, b, c)).noneMatch(node -> node.log().contains("it cannot use the arbiter"));
 
       caller.awaitTakeOver("a partition", () -> lab.network().partition("c"), "a", "b");
       lab.network().heal();
