@@ -24,8 +24,8 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /**
- * Real processes whose only setting for the cluster is the arbiter. This checks what happens,
- * and only prints how quickly.
+ * Real processes whose only setting for the cluster is the arbiter. This checks what happens, and
+ * only prints how quickly.
  */
 @Timeout(value = 1, unit = TimeUnit.HOURS)
 class ArbiterDrill {
@@ -55,7 +55,8 @@ class ArbiterDrill {
       // Until the permits from before the outage have run out, and a node would have said so.
       Thread.sleep(Duration.ofMillis(6500));
       caller.assertNoEffect("an outage of the arbiter for 10 s", "a", "b", "c");
-      assertThat(List.of(a, b, c)).noneMatch(node -> node.log().contains("it cannot use the arbiter"));
+      assertThat(List.of(a, b, c))
+          .noneMatch(node -> node.log().contains("it cannot use the arbiter"));
 
       caller.awaitTakeOver("a partition", () -> lab.network().partition("c"), "a", "b");
       lab.network().heal();
@@ -94,7 +95,8 @@ class ArbiterDrill {
       caller.awaitTakeOver("the arbiter's restart", database::start, "a", "b", "c");
       caller.settle("a", "b", "c");
 
-      caller.awaitTakeOver("the loss of two", () -> NodeProcess.kill(nodes.get(0), nodes.get(1)), "c");
+      caller.awaitTakeOver(
+          "the loss of two", () -> NodeProcess.kill(nodes.get(0), nodes.get(1)), "c");
     }
   }
 
@@ -124,7 +126,9 @@ class ArbiterDrill {
   @EnabledIfSystemProperty(named = "arbiter.all", matches = "true")
   void twelveProcessesFormOneClusterLoseTwoAndShrinkToOne() throws Exception {
     try (Lab lab = Lab.loopback("arbiter-twelve")) {
-      Launch launch = with("jdbc:sqlite:" + lab.directory().resolve("cluster.db"));
+      // With 64 shards, one run in twenty would leave a node with no entity.
+      Launch launch =
+          with("jdbc:sqlite:" + lab.directory().resolve("cluster.db")).jvm("-Dshards=256");
       List<NodeProcess> nodes = new ArrayList<>(lab.startAll(launch, "n0"));
       Caller caller = new Caller(nodes.getFirst());
       caller.settle("n0");

@@ -39,7 +39,8 @@ record Caller(NodeProcess node) {
     fault.run();
     awaitHosts(hosts);
     System.out.printf(
-        "After %s, all entities answered within %.1f s%n", after, (System.nanoTime() - startNanos) / 1e9);
+        "After %s, all entities answered within %.1f s%n",
+        after, (System.nanoTime() - startNanos) / 1e9);
   }
 
   /**

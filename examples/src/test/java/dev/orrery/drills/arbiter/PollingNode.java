@@ -46,7 +46,9 @@ public final class PollingNode {
 
   private final Cluster cluster = Cluster.join();
   private final Spec<Who> spec = Spec.of(Who.class, Entity::new);
-  private final Entities<Who> entities = cluster.entities(KEY, id -> spec, Hosting.anywhere());
+  private final Entities<Who> entities =
+      cluster.entities(
+          KEY, id -> spec, Hosting.anywhere().shards(Integer.getInteger("shards", 64)));
   private final Map<Integer, Answer> latest = new ConcurrentHashMap<>();
   private final AtomicLong failures = new AtomicLong();
   private final AtomicLong restarts = new AtomicLong();

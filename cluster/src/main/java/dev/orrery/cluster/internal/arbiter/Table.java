@@ -41,9 +41,11 @@ enum Table {
         "SELECT version, charter, %s FROM (SELECT 1) one LEFT JOIN orrery_arbiter ON cluster = ?"
             .formatted(isReplica);
     this.insert =
-        beforeWrite + "INSERT INTO orrery_arbiter (version, charter, cluster) VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
+        beforeWrite
+            + "INSERT INTO orrery_arbiter (version, charter, cluster) VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
     this.update =
-        beforeWrite + "UPDATE orrery_arbiter SET version = ?, charter = ? WHERE cluster = ? AND version = ?";
+        beforeWrite
+            + "UPDATE orrery_arbiter SET version = ?, charter = ? WHERE cluster = ? AND version = ?";
   }
 
   /** Readies a connection that was just opened or borrowed, and says what it leads to. */

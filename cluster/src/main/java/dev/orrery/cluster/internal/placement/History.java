@@ -96,13 +96,18 @@ final class History {
       Map.Entry<Topic, Line> due = gathering.pollFirstEntry();
       Set<Unit> units = due.getValue().units;
       Change change = due.getKey().change();
-      Object subject = units.size() == 1 ? units.iterator().next() : units.size() + " singletons and shards";
+      Object subject =
+          units.size() == 1 ? units.iterator().next() : units.size() + " singletons and shards";
       log(change.level, change.format, subject, due.getKey().cause());
     }
   }
 
   private void gather(Change change, String cause, Unit unit) {
-    gathering.computeIfAbsent(new Topic(change, cause), first -> new Line(nanoClock.getAsLong(), new HashSet<>())).units.add(unit);
+    gathering
+        .computeIfAbsent(
+            new Topic(change, cause), first -> new Line(nanoClock.getAsLong(), new HashSet<>()))
+        .units
+        .add(unit);
   }
 
   private void log(Level level, String format, Object subject, String cause) {

@@ -1,9 +1,9 @@
 package dev.orrery.cluster.internal.placement;
 
-import dev.orrery.internal.address.NodeId;
 import dev.orrery.cluster.internal.link.Peer;
 import dev.orrery.cluster.internal.placement.Message.Flush;
 import dev.orrery.cluster.internal.placement.Offers.Host;
+import dev.orrery.internal.address.NodeId;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -96,7 +96,10 @@ final class Suspicions {
     }
     return peer.silentNanos() < times.silenceNanos()
         ? null
-        : peer.id() + " was silent for " + TimeUnit.NANOSECONDS.toMillis(times.silenceNanos()) + " ms";
+        : peer.id()
+            + " was silent for "
+            + TimeUnit.NANOSECONDS.toMillis(times.silenceNanos())
+            + " ms";
   }
 
   private static boolean refuses(Peer peer) {

@@ -39,7 +39,8 @@ class KubernetesArbiterDrill extends ArbiterContract {
     kubernetes = new Kubernetes(folder);
     List<String> leases =
         IntStream.range(0, MOST_TESTS).mapToObj("test-%1$d, test-%1$d-other"::formatted).toList();
-    String rbac = Files.readString(RBAC).replace("resourceNames: [orrery]", "resourceNames: " + leases);
+    String rbac =
+        Files.readString(RBAC).replace("resourceNames: [orrery]", "resourceNames: " + leases);
     kubernetes.kubectl(rbac, "apply", "-f", "-");
     token = kubernetes.kubectl("", "create", "token", "orrery");
   }
