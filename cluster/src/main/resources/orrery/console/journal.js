@@ -15,7 +15,7 @@ const CONSEQUENCES = {
   skip: "It never sees the event that it fails on, so what it builds will lack that event.",
   rebuild: "It starts again from the first event, and repeats all its effects.",
   retry: "Its receiver is given it again.",
-  discard: "It is removed for good, and reported as a dead letter. Its sender's commit stands.",
+  discard: "It is removed for good, and its receiver never handles it. Its sender's commit stands.",
 };
 
 const actions = (names, what, topic, parameters) =>

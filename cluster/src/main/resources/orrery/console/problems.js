@@ -17,6 +17,7 @@ function wayToCause({ kind, nodes: [node], service }) {
     case "journal":
     case "projection":
     case "parked":
+    case "lag":
       return ["See the journal", urlOf("journal", { node })];
     case "dead_letters":
       return ["See dead letters", urlOf("dead-letters")];

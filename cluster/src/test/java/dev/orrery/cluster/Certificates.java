@@ -26,7 +26,7 @@ public final class Certificates {
   public Certificates(Path directory) throws Exception {
     this.directory = directory;
     generate("ca", "-keyalg", "EC", "-ext", "bc:c");
-    generate("member", "-keyalg", "RSA", "-keysize", "2048", "-signer", "ca");
+    generate("member", "-keyalg", "RSA", "-keysize", "2048", "-signer", "ca", "-validity", "3");
     generate("stranger", "-keyalg", "EC");
     export();
   }

@@ -147,6 +147,9 @@ class TlsTest {
       assertThat(ctl(port, "member.crt")).contains(node.self().name());
       assertThat(ctl(port, "stranger.crt")).contains("No TLS with https://");
       assertThat(ctl(port, "ca.crt")).doesNotContain(node.self().name());
+      assertThat(ctl(port, "member.crt", "health"))
+          .contains("certificate is valid only until")
+          .doesNotContain("CA is valid only");
 
       showOnAdminPort("stranger", own);
       await()
@@ -184,12 +187,16 @@ class TlsTest {
   }
 
   private String ctl(int port, String trusted) {
+    return ctl(port, trusted, "members");
+  }
+
+  private String ctl(int port, String trusted, String command) {
     StringWriter text = new StringWriter();
     PrintWriter out = new PrintWriter(text);
     CtlCommand.commandLine(Map.of("ORRERY_ADMIN_TLS_CERT_FILE", certificates.file(trusted)))
         .setOut(out)
         .setErr(out)
-        .execute("members", "--url", "" + port);
+        .execute(command, "--url", "" + port);
     return text.toString();
   }
 

@@ -48,11 +48,14 @@ final class Children implements AutoCloseable {
     }
   }
 
-  /** Skips the calling drill, and says why, unless the probe succeeds. */
+  /** Unless the probe succeeds, skips the calling drill and says why; in CI it fails instead. */
   static void require(String drill, String need, Runnable probe) {
     try {
       probe.run();
     } catch (IllegalStateException | UncheckedIOException e) {
+      if (System.getenv("ORRERY_TEST_NO_SKIPS") != null) {
+        throw new IllegalStateException("The drill '%s' needs %s".formatted(drill, need), e);
+      }
       String reason =
           "SKIPPED drill '%s', which needs %s: %s".formatted(drill, need, e.getMessage());
       System.err.println(reason);

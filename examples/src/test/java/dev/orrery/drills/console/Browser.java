@@ -39,7 +39,6 @@ public final class Browser implements AutoCloseable {
   private final String host;
   private final Process driver;
   private String session;
-  private String axe;
 
   public Browser(String host) throws IOException {
     this.host = host;
@@ -187,16 +186,13 @@ public final class Browser implements AutoCloseable {
     }
   }
 
-  private String axe() {
+  /** Axe's script. The first call on a machine installs it, so it needs the network. */
+  static String axe() {
     try {
-      if (axe == null) {
-        Process finder =
-            new ProcessBuilder("../.ci/axe").redirectError(ProcessBuilder.Redirect.INHERIT).start();
-        axe =
-            Files.readString(
-                Path.of(new String(finder.getInputStream().readAllBytes(), UTF_8).strip()));
-      }
-      return axe;
+      Process finder =
+          new ProcessBuilder("../.ci/axe").redirectError(ProcessBuilder.Redirect.INHERIT).start();
+      return Files.readString(
+          Path.of(new String(finder.getInputStream().readAllBytes(), UTF_8).strip()));
     } catch (IOException e) {
       throw new UncheckedIOException("The drill needs axe, which .ci/axe installs with npm", e);
     }

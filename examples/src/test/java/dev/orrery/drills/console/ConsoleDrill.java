@@ -169,6 +169,14 @@ class ConsoleDrill {
     browser.eval("getSelection().removeAllRanges()");
     browser.see("#status", "Live");
 
+    // A selection that goes with its view holds nothing still.
+    browser.eval("getSelection().selectAllChildren(services)");
+    browser.see("#status", "Paused while text is selected");
+    browser.click("nav", "History");
+    browser.see("#status", "Live");
+    open("");
+    browser.see("#problems", "See its stack");
+
     browser.eval("document.querySelector('.brand').focus()");
     eventually(
         () -> {

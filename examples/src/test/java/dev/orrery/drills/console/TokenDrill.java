@@ -20,6 +20,8 @@ class TokenDrill {
   @Test
   void thePageAsksForTheTokenAndAnotherOriginGetsNothing() {
     try (Lab lab = Lab.isolated("console-token", "node")) {
+      // The visitor's namespace has no route to where axe comes from.
+      assertThat(Browser.axe()).isNotEmpty();
       NodeProcess node =
           lab.start(
               "node",

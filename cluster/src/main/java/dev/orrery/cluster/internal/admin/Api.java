@@ -40,8 +40,8 @@ final class Api {
     this.services = new ServiceReports(cluster.node(), cluster.events());
     this.deadLetters = new DeadLetterReports(cluster.node());
     this.placement = new PlacementReports(cluster, members);
-    this.journals = new JournalReports(cluster.node());
-    this.node = new NodeReports(cluster, sampler, services, deadLetters, placement);
+    this.journals = new JournalReports(cluster.node(), cluster.events());
+    this.node = new NodeReports(cluster, sampler, services, deadLetters, placement, journals);
     this.types = new TypeReports(sampler);
     this.history = new History(cluster.events(), members.self());
     this.search = new Search(cluster.node(), services, placement, members);

@@ -1,5 +1,7 @@
 package dev.orrery.cluster.internal.admin;
 
+import dev.orrery.cluster.internal.history.Event.Kind;
+import dev.orrery.cluster.internal.history.EventLog;
 import dev.orrery.internal.journal.EventRow;
 import dev.orrery.internal.journal.EventTable;
 import dev.orrery.internal.journal.Head;
@@ -82,9 +84,11 @@ final class JournalReports {
   }
 
   private final LocalNode node;
+  private final EventLog history;
 
-  JournalReports(LocalNode node) {
+  JournalReports(LocalNode node, EventLog history) {
     this.node = node;
+    this.history = history;
   }
 
   Journals journals() {
@@ -110,7 +114,7 @@ final class JournalReports {
         report.parked().stream().map(JournalReports::parked).toList());
   }
 
-  List<Problem> problems() {
+  List<Problem> problems(long nowMillis) {
     List<Problem> problems = new ArrayList<>();
     for (Store store : node.journals()) {
       JournalHealth.Report report = store.health().report(SUMMARY_AGE, SUMMARY_PATIENCE);
@@ -122,6 +126,12 @@ final class JournalReports {
         if (each.row().failure() != null) {
           String text = "The projection " + each.row().name() + " fails on " + each.row().failure();
           problems.add(Problem.Kind.PROJECTION.on(node.name(), text));
+        } else if (each.lag().millisAt(nowMillis) > Diagnosis.LATELY.toMillis()) {
+          // With no figure, so that all the nodes that see it say the same.
+          String text =
+              "The projection %s is %sover a minute behind."
+                  .formatted(each.row().name(), each.row().paused() ? "paused, and " : "");
+          problems.add(Problem.Kind.LAG.on(node.name(), text));
         }
       }
       if (report.messages().parked() > 0) {
@@ -165,9 +175,8 @@ final class JournalReports {
 
   Projection steer(Question question) {
     String name = required(question, "name");
-    ProjectionTable.Action action =
-        ProjectionTable.Action.valueOf(
-            action(question, "pause", "resume", "rebuild", "skip").toUpperCase(Locale.ROOT));
+    String word = action(question, "pause", "resume", "rebuild", "skip");
+    ProjectionTable.Action action = ProjectionTable.Action.valueOf(word.toUpperCase(Locale.ROOT));
     return in(
         question,
         store -> {
@@ -179,6 +188,7 @@ final class JournalReports {
           }
           try {
             ProjectionTable.Row row = table.control(name, action).orElseThrow();
+            note("the projection " + name, word);
             return projection(row, table.lag(row));
           } catch (IllegalStateException refused) {
             throw new Refusal(409, String.valueOf(refused.getMessage()));
@@ -203,10 +213,13 @@ final class JournalReports {
               return found.orElseThrow(
                   () -> new Refusal(404, "No parked message has the id " + id));
             });
-    if (action.equals("discard")) {
-      LOG.warn("An operator has discarded the parked durable message {} to {}", id, receiver);
-    }
+    note("the parked message " + id + " to " + receiver, action);
     return new Unparked(id, action, receiver.type(), receiver.id());
+  }
+
+  private void note(String subject, String action) {
+    LOG.warn("An operator has chosen '{}' for {}", action, subject);
+    history.add(Kind.OPERATOR, subject, "'" + action + "' was chosen through the admin port");
   }
 
   private <T> T in(Question question, Use<T> use) {

@@ -5,12 +5,15 @@ import dev.orrery.cluster.internal.link.LinkStats;
 import dev.orrery.cluster.internal.node.ClusterNode;
 import dev.orrery.cluster.internal.sampling.Census;
 import dev.orrery.cluster.internal.sampling.Sampler;
+import dev.orrery.cluster.internal.settings.Tls;
 import dev.orrery.internal.registry.Resident;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -26,6 +29,7 @@ final class NodeReports {
   private static final int DEAD_LETTERS_IN_SUMMARY = 12;
   private static final int STUCK_IN_SUMMARY = 16;
   private static final int DRAIN_WAIT_SECONDS = 2;
+  private static final Duration EXPIRY_NOTICE = Duration.ofDays(7);
 
   record MemberRow(String name, String address, List<String> roles, String status, boolean self) {}
 
@@ -65,18 +69,21 @@ final class NodeReports {
   private final ServiceReports services;
   private final DeadLetterReports deadLetters;
   private final PlacementReports placement;
+  private final JournalReports journals;
 
   NodeReports(
       ClusterNode cluster,
       Sampler sampler,
       ServiceReports services,
       DeadLetterReports deadLetters,
-      PlacementReports placement) {
+      PlacementReports placement,
+      JournalReports journals) {
     this.cluster = cluster;
     this.sampler = sampler;
     this.services = services;
     this.deadLetters = deadLetters;
     this.placement = placement;
+    this.journals = journals;
   }
 
   List<MemberRow> members() {
@@ -105,7 +112,8 @@ final class NodeReports {
     List<Resident<?>> stuck = services.stuck();
     List<Problem> problems = new ArrayList<>(placement.ownProblems());
     failures().ifPresent(problems::add);
-    problems.addAll(new JournalReports(cluster.node()).problems());
+    problems.addAll(journals.problems(System.currentTimeMillis()));
+    cluster.tls().ifPresent(tls -> problems.addAll(expiries(tls)));
     Set<String> reasons = new HashSet<>();
     return new Summary(
         TimeUnit.NANOSECONDS.toMillis(System.nanoTime()),
@@ -163,6 +171,19 @@ final class NodeReports {
                     cluster.node().name(),
                     "A service failed in the last minute. The latest was %s: %s"
                         .formatted(event.subject(), event.cause())));
+  }
+
+  private List<Problem> expiries(Tls tls) {
+    Instant soon = Instant.now().plus(EXPIRY_NOTICE);
+    return Stream.of(
+            Map.entry("certificate", tls.expiry()), Map.entry("CA", tls.caExpiry().orElseThrow()))
+        .filter(expiry -> expiry.getValue().isBefore(soon))
+        .map(
+            expiry ->
+                "The bus's %s is valid only until %s. Past that, no link can connect."
+                    .formatted(expiry.getKey(), expiry.getValue()))
+        .map(text -> Problem.Kind.CERTIFICATE.on(cluster.node().name(), text))
+        .toList();
   }
 
   private static LinkRow row(LinkStats link) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.typesafe.config.ConfigException;
 import dev.orrery.internal.settings.Sources;
 import java.io.UncheckedIOException;
@@ -240,6 +241,15 @@ public final class CtlCommand {
       answer = request("POST", "drain", member == null ? Map.of() : Map.of("node", member));
     } while (!answer.path("drained").asBoolean(true));
     print(answer, Display::drained);
+  }
+
+  @Command(description = "Print the token that ctl would use, for the web page.")
+  void token() {
+    String secret = new Connection(sources.read(file)).client(url, token, tokenFile).token();
+    if (secret.isEmpty()) {
+      throw new CtlException("Neither orrery.admin.token nor orrery.admin.token-file is set");
+    }
+    print(TextNode.valueOf(secret), (display, text) -> display.line(text.asText()));
   }
 
   /**

@@ -60,6 +60,15 @@ class AdminPortTest {
   }
 
   @Test
+  void ctlPrintsTheTokenOfAnImageThatHasNoOtherProgram(@TempDir Path folder) throws IOException {
+    Path file = Files.writeString(folder.resolve("token"), "simsim\n");
+
+    assertThat(run(0, Map.of("ORRERY_ADMIN_TOKEN_FILE", file.toString()), "token").lines())
+        .containsExactly("simsim");
+    assertThat(run(1, Map.of(), "token")).contains("orrery.admin.token-file");
+  }
+
+  @Test
   void membersAreAnArrayAndATable() {
     JsonArray members = new JsonArray(admin.get("/api/members").body());
 

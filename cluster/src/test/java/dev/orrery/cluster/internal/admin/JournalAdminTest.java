@@ -10,10 +10,12 @@ import dev.orrery.Node;
 import dev.orrery.cluster.SharedCluster;
 import dev.orrery.cluster.TestCluster;
 import dev.orrery.cluster.internal.ctl.CtlCommand;
+import dev.orrery.cluster.internal.node.ClusterNode;
 import dev.orrery.durable.DurableContext;
 import dev.orrery.durable.DurableService;
 import dev.orrery.durable.DurableType;
 import dev.orrery.durable.Journal;
+import dev.orrery.internal.node.LocalNode;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -99,9 +101,22 @@ class JournalAdminTest {
       assertThat(ctl(0, "projection", "skip", "mail")).containsPattern("running +1 +0");
       assertThat(ctl(0, "projection", "pause", "mail")).contains("paused");
       assertThat(ctl(0, "projection", "rebuild", "mail")).containsPattern("paused +0 +1");
+      JournalReports reports =
+          new JournalReports((LocalNode) node, ((ClusterNode) cluster.get(0)).events());
+      long later = System.currentTimeMillis() + 2 * Diagnosis.LATELY.toMillis();
+      await()
+          .atMost(TestCluster.PATIENCE)
+          .untilAsserted(
+              () ->
+                  assertThat(reports.problems(later))
+                      .extracting(Problem::text)
+                      .contains("The projection mail is paused, and over a minute behind."));
       assertThat(ctl(0, "unpark", "discard", "2")).contains("admin-diary/bob");
       assertThat(ctl(1, "unpark", "retry", "2")).contains("No parked message");
       assertThat(ctl(0, "parked")).contains("No parked messages");
+      assertThat(ctl(0, "history", "--kinds", "operator"))
+          .containsPattern("the projection mail .*'skip'")
+          .containsPattern("the parked message 2 to .*bob.*'discard'");
       node.stop(mail).toCompletableFuture().join();
     } finally {
       ports.close();
