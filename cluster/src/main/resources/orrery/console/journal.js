@@ -98,7 +98,7 @@ const journalView = (journal, place, query) => [
   panel(
     journal.database,
     badge(journal.problem ? "failing" : "up"),
-    journal.problem && warning(journal.problem),
+    journal.problem && [warning(journal.problem), note("While the database does not answer, what follows is the last that was known.")],
     facts("totals", {
       Commits: count(journal.commits),
       "Failed commits": count(journal.failedCommits),

@@ -38,7 +38,10 @@ function Freshness({ polled }) {
   const now = useNow();
   const isPaused = paused.use();
   const held = selecting.use() ? "Paused while text is selected" : isPaused && "Paused";
-  const late = !held && (polled.failure || now - polled.time > LATE_MILLIS);
+  // Nothing was asked while the page was held or hidden, so no answer was late.
+  const askingSince = useRef(0);
+  if (held || document.hidden) askingSince.current = now;
+  const late = !held && (polled.failure || now - Math.max(polled.time, askingSince.current) > LATE_MILLIS);
   const state = held || (late ? `No answer from ${polled.data.node}` : `Live from ${polled.data.node}`);
   return div(
     { id: "status", class: held ? "held" : late ? "late" : "live" },

@@ -74,7 +74,7 @@ export const serviceTable = (services, whenEmpty) =>
   table(
     [
       ["Service", (service) => serviceLink(service), "lead"],
-      ["Handle", (service) => [nodeLink(service.node), `/${service.id}`]],
+      ["Handle", (service) => [nodeLink(service.node), `/${service.id}`], "handle"],
       ["State", (service) => badge(service.state)],
       ["Backlog", (service) => count(service.backlog), "number"],
       services.some((service) => "rate" in service)

@@ -6,10 +6,12 @@ import { shared, useEffect, useState } from "./dom.js";
 export const paused = shared(false);
 export const selecting = shared(false);
 
-document.addEventListener("selectionchange", () => {
+function lookAtSelection() {
   const now = !getSelection().isCollapsed && Boolean(getSelection().anchorNode.parentElement?.closest("main"));
   if (now !== selecting.get()) selecting.set(now);
-});
+}
+
+document.addEventListener("selectionchange", lookAtSelection);
 
 const isHeld = () => paused.get() || selecting.get() || document.hidden;
 
@@ -27,17 +29,22 @@ export function usePolled(topic, parameters, seconds) {
   const key = JSON.stringify([topic, parameters]);
   const [state, setState] = useState({});
   useEffect(() => {
-    let last = { key };
+    // A new token asks again at once, even while held, and keeps the last answer meanwhile.
+    let last = state.key === key ? state : { key };
+    let answered = false;
     let timer;
     let ended = false;
-    const mayShow = () => !ended && !(last.data && isHeld());
+    const mayShow = () => !ended && !(answered && last.data && isHeld());
     async function poll() {
+      // No event tells of a selection that went with its view.
+      lookAtSelection();
       if (mayShow()) {
         const next = await request("GET", topic, parameters).then(
           (data) => ({ key, data, before: last.data, time: Date.now() }),
           (failure) => ({ ...last, failure }),
         );
         if (mayShow()) {
+          answered = true;
           setState((last = next));
           keepFocus();
         }

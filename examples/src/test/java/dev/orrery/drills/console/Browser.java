@@ -127,14 +127,14 @@ public final class Browser implements AutoCloseable {
 
   /**
    * Holds the view to all of axe's rules, wide in one color scheme and on a phone in the other.
-   * With -Dorrery.pictures=true it leaves a picture of each in the folder.
+   * With -Dconsole.pictures=true it leaves a picture of each in the folder.
    */
   void inspect(Path folder, String name, boolean wideIsDark) {
     for (int width : List.of(PHONE, WIDE)) {
       String scheme = (width == WIDE) == wideIsDark ? "dark" : "light";
       resize(width, 900);
       colors(scheme);
-      if (Boolean.getBoolean("orrery.pictures")) {
+      if (Boolean.getBoolean("console.pictures")) {
         photograph(folder.resolve("%s-%d-%s.png".formatted(name, width, scheme)), width);
       }
       assertThat(violations()).as("%s at %d px, %s", name, width, scheme).isEmpty();

@@ -90,6 +90,7 @@ class ConsoleDrill {
     browser.see("#problems", "no price for " + Shop.MARKUP, "MAILBOX_FULL");
     browser.see("#problems li", "mailer@" + POD, "is stuck", "0 messages");
     browser.see("#services tbody tr", "mailer@" + POD, "stuck");
+    browser.see("#services tbody tr:last-child", "queue2@" + POD);
     assertThat(ctl.run("health")).startsWith("CRITICAL").contains("mailer@" + POD);
     inspect("overview", true);
 
@@ -204,7 +205,7 @@ class ConsoleDrill {
 
     browser.submit("dialog input", "sesame");
 
-    browser.see(".action", "Stopped.");
+    browser.see("main", "Stopped.", "gone");
     assertThat(ctl.run("history")).containsPattern("OPERATOR +queue3@");
   }
 

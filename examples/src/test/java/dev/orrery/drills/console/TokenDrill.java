@@ -7,6 +7,7 @@ import dev.orrery.drills.Lab;
 import dev.orrery.drills.Launch;
 import dev.orrery.drills.NodeProcess;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
@@ -76,7 +77,8 @@ class TokenDrill {
     }
 
     private static void comeFromElsewhere(Browser browser, String console) throws IOException {
-      HttpServer other = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+      HttpServer other =
+          HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
       other.createContext(
           "/",
           exchange -> {

@@ -9,6 +9,7 @@ import dev.orrery.cluster.internal.admin.Problem.Kind;
 import dev.orrery.cluster.internal.admin.ServiceReports.Row;
 import dev.orrery.cluster.internal.history.Event;
 import dev.orrery.cluster.internal.node.ClusterNode;
+import dev.orrery.cluster.internal.sampling.Census;
 import io.vertx.core.json.JsonObject;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,7 +31,6 @@ final class Diagnosis {
   static final Duration LATELY = Duration.ofMinutes(1);
 
   private static final Duration CRASH_SHOWN = Duration.ofMinutes(10);
-  private static final int BUSIEST = 12;
 
   /** With more, the links that are up are left out, since they grow as the square. */
   private static final int MAX_NODES_WITH_LINKS = 8;
@@ -118,7 +118,7 @@ final class Diagnosis {
         summaries.values().stream()
             .flatMap(summary -> summary.busiest().stream())
             .sorted(Row.WORST)
-            .limit(BUSIEST)
+            .limit(Census.BUSIEST)
             .toList());
   }
 

@@ -121,7 +121,7 @@ final class JournalCommands {
 
   @Command(name = "unpark", description = "Retry or discard a parked message. Needs the token.")
   static final class Unpark implements Runnable {
-    enum Action {
+    enum Fate {
       RETRY,
       DISCARD
     }
@@ -130,7 +130,7 @@ final class JournalCommands {
     @Mixin Which journal = new Which();
 
     @Parameters(index = "0", paramLabel = "retry|discard")
-    Action action = Action.RETRY;
+    Fate action = Fate.RETRY;
 
     @Parameters(index = "1", paramLabel = "ID")
     String id = "";

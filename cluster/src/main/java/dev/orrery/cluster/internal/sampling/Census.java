@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param busiest the first few by backlog, and the first few by busy time
  */
 public record Census(long services, long backlog, long longestBacklog, List<Resident<?>> busiest) {
-  private static final int BUSIEST = 8;
+  /** As many as the console lists of all nodes, since they may all be on one. */
+  public static final int BUSIEST = 12;
 
   /** It also brings each type's counts of services and messages up to date. */
   private static Census take(Registry registry, Types types) {
