@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class Committer implements AutoCloseable {
   private static final int BATCH_APPENDS = 1024;
   private static final long BATCH_CHARS = 1 << 20;
-  private static final int OVERLAP_APPENDS = Integer.getInteger("overlap", 32);
+  private static final int OVERLAP_APPENDS = 32;
 
   /** Compared by identity. */
   private static final class Pending extends CompletableFuture<Outcome> {
