@@ -5,12 +5,15 @@ import static dev.orrery.Outcomes.resultOf;
 import static dev.orrery.Outcomes.settings;
 import static dev.orrery.Outcomes.upTo;
 import static java.time.Duration.ofHours;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.internal.node.LocalNode;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -37,6 +40,49 @@ class LeftoversTest {
     assertThat(calls.stream().map(Outcomes::resultOf).toList()).isEqualTo(upTo(100_000));
     assertThat(timers()).isZero();
     assertThat(node.callCounts().pending()).isZero();
+  }
+
+  @Test
+  void aBurstOfTimersGivesThoseNotCancelledInOrderAndLeavesNone() {
+    List<Integer> fired = new CopyOnWriteArrayList<>();
+    node.spawn(Step.SPEC)
+        .tell(
+            context -> {
+              for (int i : upTo(5000)) {
+                context.after(ofSeconds(1), unused -> fired.add(i));
+                context.after(ofSeconds(1), unused -> fired.add(-1)).cancel();
+              }
+            });
+
+    eventually().until(() -> fired.size() >= 5000 && timers() == 0);
+    assertThat(fired).isEqualTo(upTo(5000));
+  }
+
+  @Test
+  void blockedCallersThatAreWokenTogetherAllResumeWhileOthersAreStopped() {
+    Handle<Step> callee = node.spawn(Step.SPEC);
+    CountDownLatch finished = new CountDownLatch(50);
+    for (int i = 0; i < 50; i++) {
+      Handle<Step> stopped = node.spawn(Step.SPEC.on(Dispatcher.sequential()));
+      stopped.tell(context -> call(callee, Integer.MAX_VALUE));
+      node.spawn(Step.SPEC.on(Dispatcher.sequential()))
+          .tell(
+              context -> {
+                call(callee, 100);
+                context.await(node.stop(stopped));
+                call(callee, 100);
+                finished.countDown();
+              });
+    }
+
+    eventually().until(() -> finished.getCount() == 0);
+    assertThat(timers()).isZero();
+  }
+
+  private static void call(Handle<Step> callee, int times) {
+    for (int i = 0; i < times && !Thread.currentThread().isInterrupted(); i++) {
+      callee.<Integer>call(reply -> Step.answering(reply, 1), ofHours(1));
+    }
   }
 
   @Test

@@ -23,6 +23,7 @@ public final class WorkerPool implements Runner {
 
   final long spinNanos;
   final Health health;
+  final Wakeups wakeups = new Wakeups();
   private final String namePrefix;
   private final Turns turns;
   private final Activity activity;

@@ -65,9 +65,10 @@ final class Engine {
     boolean simulated = machine instanceof SimulatedMachine;
     turns = new Turns(new Activity(manualNanos != null, machine));
     timers =
-        manualNanos == null
-            ? new Timers(machine::nanoTime, settings.tick(), simulated ? 1 : settings.workers())
-            : new Timers(manualNanos::get, settings.tick(), 1);
+        manualNanos == null && !simulated
+            ? Timers.real(machine::nanoTime, settings.tick(), settings.workers())
+            : Timers.exact(
+                manualNanos == null ? machine::nanoTime : manualNanos::get, settings.tick());
     this.clock = clock.apply(timers);
     callbacks = new Callbacks(prefix + "stage", turns.activity(), turns.health(), userCode);
     logLimit = new LogLimit(timers::now);

@@ -2,7 +2,8 @@ package dev.orrery.internal.service;
 
 import dev.orrery.Scheduled;
 import dev.orrery.internal.dispatch.Turn;
-import dev.orrery.internal.timer.Timer;
+import dev.orrery.internal.timer.Gathered;
+import dev.orrery.internal.timer.Gatherer;
 import dev.orrery.internal.timer.Timers;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -17,18 +18,26 @@ final class ServiceTimers {
   private @Nullable Once newest;
   private @Nullable Idle idle;
 
+  /** Made once the service has two timers at a time. */
+  private @Nullable Gatherer gatherer;
+
   ServiceTimers(Cell<?> cell, Timers timers) {
     this.cell = cell;
     this.timers = timers;
   }
 
   Scheduled after(Duration delay, Object message) {
+    if (gatherer == null && newest != null) {
+      gatherer = new Gatherer(timers, cell.id());
+    }
     Once timer = add(new Once(message));
     long nanos = Timers.nanos(delay);
     if (nanos == 0) {
       timer.expire();
-    } else {
+    } else if (gatherer == null) {
       timer.start(timers.now() + nanos);
+    } else {
+      gatherer.start(timer, nanos);
     }
     return timer;
   }
@@ -82,7 +91,7 @@ final class ServiceTimers {
     return Timers.nanos(duration);
   }
 
-  private class Once extends Timer implements Scheduled {
+  private class Once extends Gathered implements Scheduled {
     final Object message;
     @Nullable Once older;
     @Nullable Once newer;
@@ -140,7 +149,7 @@ final class ServiceTimers {
         return;
       }
       ended = true;
-      timers.cancel(this);
+      Gatherer.cancel(timers, this);
       if (newer == null) {
         newest = older;
       } else {

@@ -3,6 +3,8 @@ package dev.orrery.internal.timer;
 import dev.orrery.internal.limit.Health;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
@@ -24,6 +26,8 @@ public final class Timers {
   private final long origin;
   private final long tickNanos;
   private final TimerWheel[] wheels;
+  private final boolean gathers;
+  private final Set<Burst> bursts = ConcurrentHashMap.newKeySet();
 
   /** The tick that the timer thread sleeps until; a timer due before it must wake that thread. */
   private volatile long wakeTick = TimerWheel.NEVER;
@@ -31,7 +35,18 @@ public final class Timers {
   private volatile Runnable wake = () -> {};
   private volatile boolean closed;
 
-  public Timers(LongSupplier nanoClock, Duration tick, int threads) {
+  /** Timers on a time that a test moves, where each is due exactly when it was asked to be. */
+  public static Timers exact(LongSupplier nanoClock, Duration tick) {
+    return new Timers(nanoClock, tick, 1, false);
+  }
+
+  /** Timers on real time, for about that many threads at once. */
+  public static Timers real(LongSupplier nanoClock, Duration tick, int threads) {
+    return new Timers(nanoClock, tick, threads, true);
+  }
+
+  private Timers(LongSupplier nanoClock, Duration tick, int threads, boolean gathers) {
+    this.gathers = gathers;
     clock = nanoClock;
     origin = nanoClock.getAsLong();
     tickNanos = nanos(tick);
@@ -80,6 +95,27 @@ public final class Timers {
     wheel.unlock();
   }
 
+  boolean gathers() {
+    return gathers;
+  }
+
+  long tickNanos() {
+    return tickNanos;
+  }
+
+  /** An empty burst, which is sealed at the next tick. */
+  Burst newBurst(long owner) {
+    Burst burst = new Burst(this, owner);
+    bursts.add(burst);
+    start(burst, now() + 1, owner);
+    return burst;
+  }
+
+  void forget(Burst burst) {
+    cancel(burst);
+    bursts.remove(burst);
+  }
+
   /** Fires every timer that is due. */
   public void fireDue() {
     long nowTick = now() / tickNanos;
@@ -110,7 +146,8 @@ public final class Timers {
 
   /** How many timers are running. */
   public int pending() {
-    return Arrays.stream(wheels).mapToInt(wheel -> locked(wheel, TimerWheel::size)).sum();
+    return Arrays.stream(wheels).mapToInt(wheel -> locked(wheel, TimerWheel::size)).sum()
+        + bursts.stream().mapToInt(burst -> burst.size() - 1).sum();
   }
 
   /** The timer thread's whole work: it sleeps until something is due, and ends at close. */
