@@ -15,6 +15,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.MDC;
 
 class MonitorTest {
@@ -34,6 +35,30 @@ class MonitorTest {
 
       assertThat(log.with("Stall.hold").getFirst().lines().findFirst().orElseThrow())
           .contains(service.toString(), "Stall");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void soItIsForAMessageThatComesFromTheStashOrAnEntitysLastInstance(boolean stashed) {
+    try (Node node = Node.start(settings(QUICK));
+        Stall stall = new Stall()) {
+      Key<Step> type = Key.of("type", Step.class);
+      Handle<Step> entity =
+          node.host().entities(type, id -> Step.SPEC, Hosting.anywhere()).get("a");
+      entity.tell(
+          context -> {
+            if (stashed) {
+              context.stash(stall);
+              context.unstash();
+            } else {
+              entity.tell(stall);
+              context.stop();
+            }
+          });
+      eventually().until(() -> !log.with("Stall.hold").isEmpty());
+
+      assertThat(log.with("Stall.hold").getLast()).contains("stuck on " + Stall.class.getName());
     }
   }
 

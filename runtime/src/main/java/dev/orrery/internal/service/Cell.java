@@ -198,11 +198,15 @@ public final class Cell<M> extends Lifecycle<M> implements Resident<M>, Chain.Li
   }
 
   private @Nullable Envelope takeOldest(Turn turn) {
-    if (instance.hasUnstashed()) {
-      return instance.extras().stash().next();
+    Extras own = instance.extrasIfAny();
+    if (own == null) {
+      return take(turn);
     }
-    Held held = held();
-    Envelope oldest = held != null ? held.next() : null;
+    Envelope oldest = own.stash().next();
+    if (oldest == null && isRaised(HELD)) {
+      oldest = own.held().next();
+    }
+    own.held().inHand = oldest;
     if (oldest == null) {
       return take(turn);
     }
@@ -375,7 +379,12 @@ public final class Cell<M> extends Lifecycle<M> implements Resident<M>, Chain.Li
 
   @Override
   public String doing() {
-    return phase() == Phase.RUNNING ? Handling.describe(current()) : "onStart or onStop";
+    if (phase() != Phase.RUNNING) {
+      return "onStart or onStop";
+    }
+    Extras own = instance.extrasIfAny();
+    Envelope ahead = own == null ? null : own.held().inHand;
+    return Handling.describe(ahead != null ? ahead : current());
   }
 
   @Override

@@ -21,6 +21,9 @@ final class Held {
   /** A call fails this much before its timeout would, so that a remote caller hears the cause. */
   private static final long NOTICE_NANOS = 100_000_000;
 
+  /** The message being handled, if it came from here or the stash. The monitor reads it. */
+  @Nullable Envelope inHand;
+
   private final Cell<?> cell;
   private final Semaphore outageBuffer;
   private @Nullable ArrayDeque<Envelope> messages;

@@ -7,6 +7,7 @@ import dev.orrery.internal.message.Letter;
 import dev.orrery.internal.message.Tracer;
 import java.util.ArrayDeque;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The messages that one service has put aside, and those it has asked to get back. */
 final class Stash {
@@ -54,8 +55,8 @@ final class Stash {
     return !returned.isEmpty();
   }
 
-  Envelope next() {
-    return returned.removeFirst();
+  @Nullable Envelope next() {
+    return returned.poll();
   }
 
   /** Hands over all that it has, the oldest first. */
