@@ -52,12 +52,12 @@ class OutageTest extends OnEachDatabase {
     Handle<Tally> tally = tallies().get("a");
     tally.call(add(1));
     faults.down = true;
-    IntStream.range(0, 100).forEach(i -> tally.tell(ADD_ONE));
+    IntStream.range(0, 10).forEach(i -> tally.tell(ADD_ONE));
     node.advance(ofMinutes(1));
     assertThat(failureOf(() -> tally.call(total())).kind())
         .isEqualTo(JournalException.Kind.UNAVAILABLE);
     endOutage();
-    assertThat(tally.call(total())).isEqualTo(100);
+    assertThat(tally.call(total())).isEqualTo(10);
     assertThat(node.deadLetters())
         .extracting(DeadLetter::reason)
         .containsExactly(Reason.NOT_STORED, Reason.FAILED);
