@@ -41,7 +41,8 @@ final class Burst extends Timer {
 
   private volatile boolean placing;
 
-  Burst(Timers timers, long owner) {
+  Burst(Timers timers, long owner, long earliestStart) {
+    start = earliestStart;
     this.timers = timers;
     this.owner = owner;
   }
@@ -99,7 +100,7 @@ final class Burst extends Timer {
     int size;
     do {
       size = state;
-      start = timers.now();
+      start = Math.max(start, timers.now());
     } while (!STATE.compareAndSet(this, size, size | SEALED));
     if (size() == 0) {
       timers.forget(this);

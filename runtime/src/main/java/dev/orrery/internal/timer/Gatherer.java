@@ -45,7 +45,7 @@ public final class Gatherer {
 
   private void startOutsideBurst(Gathered timer, long delay) {
     if (burst != null && !burst.isSealed()) {
-      burst = timers.newBurst(owner);
+      burst = timers.newBurst(owner, earliestStart);
       start(timer, delay);
       return;
     }
@@ -60,7 +60,7 @@ public final class Gatherer {
       count = 0;
     }
     if (++count == QUICK_SUCCESSION && timers.gathers()) {
-      burst = timers.newBurst(owner);
+      burst = timers.newBurst(owner, earliestStart);
     }
   }
 }

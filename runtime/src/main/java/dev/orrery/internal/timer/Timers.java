@@ -104,8 +104,8 @@ public final class Timers {
   }
 
   /** An empty burst, which is sealed at the next tick. */
-  Burst newBurst(long owner) {
-    Burst burst = new Burst(this, owner);
+  Burst newBurst(long owner, long earliestStart) {
+    Burst burst = new Burst(this, owner, earliestStart);
     bursts.add(burst);
     start(burst, now() + 1, owner);
     return burst;
