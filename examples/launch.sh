@@ -56,7 +56,17 @@ build() (
   fi
   # Maven leaves a jar alone when only its dependencies have changed.
   touch "$jar"
+  [ "$module" != examples ] || archive_classes
 )
+
+# Nodes start sooner from an archive of their classes. They also start without one.
+archive_classes() {
+  rm -f "$jar".jsa* target/rehearsal.db*
+  "$jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:ArchiveClassesAtExit="$jar.jsa.new" -cp "$jar" \
+    dev.orrery.examples.node.Rehearsal target/rehearsal.db >>target/build.log 2>&1 </dev/null &&
+    mv "$jar.jsa.new" "$jar.jsa" 2>>target/build.log
+  rm -f target/rehearsal.db*
+}
 
 # launch MODULE [ARGUMENT...] becomes the module's JVM. JAVA_OPTS holds extra flags for it.
 launch() {
@@ -69,7 +79,10 @@ launch() {
   # Hazelcast and Netty use Unsafe, of which newer JDKs warn. A manifest cannot hold this flag.
   unsafe=
   [ "$jdk_version" -lt 23 ] || unsafe=--sun-misc-unsafe-memory-access=allow
+  # The JVM ignores an archive that does not suit it or the jars, and need not say so.
+  set -- -jar "$jar" "$@"
+  [ ! -f "$jar.jsa" ] || set -- -XX:SharedArchiveFile="$jar.jsa" '-Xlog:cds*=off' "$@"
   set -f
   # shellcheck disable=SC2086
-  exec "$jdk/bin/java" $unsafe ${JAVA_OPTS:-} -jar "$jar" "$@"
+  exec "$jdk/bin/java" $unsafe ${JAVA_OPTS:-} "$@"
 }

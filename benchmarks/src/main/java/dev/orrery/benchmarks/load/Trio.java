@@ -1,5 +1,9 @@
 package dev.orrery.benchmarks.load;
 
+import java.nio.file.Path;
+import java.util.function.Function;
+import dev.orrery.benchmarks.measure.Scratch;
+import dev.orrery.benchmarks.measure.Effort;
 import static java.util.stream.Collectors.toSet;
 
 import dev.orrery.benchmarks.measure.Check;
@@ -28,8 +32,8 @@ public final class Trio {
 
   /** A contender's way to start one of the members, which then calls {@link #serve}. */
   public interface Starter {
-    /** Takes the member's place among the three, and a free port for each. */
-    Jvm start(int place, List<Integer> ports) throws IOException;
+    /** Takes the JVM's flags, the member's place among the three, and a free port for each. */
+    Jvm start(List<String> flags, int place, List<Integer> ports) throws IOException;
   }
 
   /** A contender's way to make this process the first member. */
@@ -48,26 +52,45 @@ public final class Trio {
     System.out.println(Shards.UP);
   }
 
-  /** From launching three JVMs until each has had an answer from every entity. */
-  public static void launch(Meter meter, String figure, Starter starter) throws Exception {
+  /**
+   * From launching three JVMs until each has had an answer from every entity: first as they are,
+   * and then from a class-data archive that the first member left as it ended.
+   */
+  public static void launch(Meter meter, Function<Path, Starter> inFolder) throws Exception {
+    try (Scratch first = Scratch.create();
+        Scratch second = Scratch.create()) {
+      Path archive = first.folder().resolve("classes.jsa");
+      // An archive needs jars, and the tests run from folders.
+      boolean archiving = meter.effort() != Effort.SMOKE;
+      List<String> write = archiving ? List.of("-XX:ArchiveClassesAtExit=" + archive, "-Xlog:cds*=off") : List.of();
+      meter.report("", Unit.SECONDS, launch(inFolder.apply(first.folder()), write, List.of()));
+      if (archiving) {
+        List<String> read = List.of("-XX:SharedArchiveFile=" + archive.toRealPath());
+        meter.report("from an archive", Unit.SECONDS, launch(inFolder.apply(second.folder()), read, read));
+      }
+    }
+  }
+
+  private static double launch(Starter starter, List<String> firstFlags, List<String> otherFlags) throws IOException {
     List<Integer> ports = Ports.free(MEMBERS);
     List<Jvm> members = new ArrayList<>();
-    try {
-      long startNanos = System.nanoTime();
-      while (members.size() < MEMBERS) {
-        members.add(starter.start(members.size(), ports));
-      }
-      awaitUp(members);
-      meter.report(figure, Unit.SECONDS, (System.nanoTime() - startNanos) / 1e9);
-    } finally {
-      members.forEach(Jvm::kill);
+    long startNanos = System.nanoTime();
+    while (members.size() < MEMBERS) {
+      List<String> flags = new ArrayList<>(Jvm.ownFlags());
+      flags.addAll(members.isEmpty() ? firstFlags : otherFlags);
+      members.add(starter.start(flags, members.size(), ports));
     }
+    awaitUp(members);
+    double seconds = (System.nanoTime() - startNanos) / 1e9;
+    members.subList(1, MEMBERS).forEach(Jvm::kill);
+    members.getFirst().close();
+    return seconds;
   }
 
   /** This process is one of the three, and keeps 100 asks in flight. */
   public static void calls(Meter meter, First first, Starter starter) throws Exception {
     List<Integer> ports = Ports.free(MEMBERS);
-    List<Jvm> others = List.of(starter.start(1, ports), starter.start(2, ports));
+    List<Jvm> others = List.of(starter.start(Jvm.ownFlags(), 1, ports), starter.start(Jvm.ownFlags(), 2, ports));
     Shards shards = first.of(ports);
     shards.join();
     shards.host();

@@ -19,15 +19,13 @@ final class OrreryTrio {
 
   static void calls(Meter meter) throws Exception {
     try (Scratch scratch = Scratch.create()) {
-      String meeting = meter.contender() == Contender.BASELINE ? SEEDS : arbiterIn(scratch);
+      String meeting = meter.contender() == Contender.BASELINE ? SEEDS : arbiterIn(scratch.folder());
       Trio.calls(meter, ports -> member(meeting, 0, ports), starter(meeting));
     }
   }
 
   static void launch(Meter meter) throws Exception {
-    try (Scratch scratch = Scratch.create()) {
-      Trio.launch(meter, "", starter(arbiterIn(scratch)));
-    }
+    Trio.launch(meter, folder -> starter(arbiterIn(folder)));
   }
 
   /** A member. Takes the arbiter's file or "seeds", its place, and the ports. */
@@ -38,14 +36,14 @@ final class OrreryTrio {
     Thread.sleep(Long.MAX_VALUE);
   }
 
-  private static String arbiterIn(Scratch scratch) {
-    return scratch.folder().resolve("cluster.db").toString();
+  private static String arbiterIn(Path folder) {
+    return folder.resolve("cluster.db").toString();
   }
 
   private static Trio.Starter starter(String meeting) {
-    return (place, ports) ->
+    return (flags, place, ports) ->
         Jvm.start(
-            Jvm.ownFlags(),
+            flags,
             OrreryTrio.class,
             Stream.concat(Stream.of(meeting, place), ports.stream()).toList());
   }

@@ -15,7 +15,7 @@ final class PekkoTrio {
   }
 
   static void launch(Meter meter, PekkoSettings settings) throws Exception {
-    Trio.launch(meter, "", starter(settings));
+    Trio.launch(meter, folder -> starter(settings));
   }
 
   /** A member. Takes whether it is tuned, its port, and that of the seed. */
@@ -26,9 +26,9 @@ final class PekkoTrio {
   }
 
   private static Trio.Starter starter(PekkoSettings settings) {
-    return (place, ports) ->
+    return (flags, place, ports) ->
         Jvm.start(
-            Jvm.ownFlags(),
+            flags,
             PekkoTrio.class,
             List.of(settings.tuned(), ports.get(place), ports.getFirst()));
   }

@@ -1,5 +1,8 @@
 package dev.orrery.cluster.internal.bus;
 
+import io.vertx.core.internal.VertxInternal;
+import io.vertx.core.internal.WorkerPool;
+import java.util.concurrent.ThreadPoolExecutor;
 import dev.orrery.Registration;
 import dev.orrery.cluster.internal.link.Links;
 import dev.orrery.cluster.internal.membership.Membership;
@@ -36,6 +39,7 @@ public final class Bus implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Bus.class);
   private static final long TICK_MILLIS = 20;
   private static final long TICKS_PER_SWEEP = 50;
+  private static final long IDLE_WORKER_SECONDS = 2;
   private static final int STALLED_TIMEOUTS = 5;
 
   private final Vertx vertx;
@@ -105,10 +109,21 @@ public final class Bus implements AutoCloseable {
           e);
     }
     try {
+      endIdleWorkers((VertxInternal) vertx);
       return new Bus(vertx, routing, options, membership, settings);
     } catch (Throwable e) {
       close(vertx, settings.link().failureTimeout(), membership.self());
       throw e;
+    }
+  }
+
+  /** Vert.x starts a thread for each of a pool's first 20 tasks, and would keep them all. */
+  private static void endIdleWorkers(VertxInternal vertx) {
+    for (WorkerPool pool : List.of(vertx.workerPool(), vertx.internalWorkerPool())) {
+      if (pool.executor() instanceof ThreadPoolExecutor threads) {
+        threads.setKeepAliveTime(IDLE_WORKER_SECONDS, TimeUnit.SECONDS);
+        threads.allowCoreThreadTimeOut(true);
+      }
     }
   }
 

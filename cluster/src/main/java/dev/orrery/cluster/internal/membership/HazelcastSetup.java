@@ -130,9 +130,10 @@ final class HazelcastSetup {
     set(config, "partition.count", 31);
     set(config, "io.thread.count", 1);
     set(config, "event.thread.count", 1);
-    set(config, "operation.thread.count", 2);
-    set(config, "operation.generic.thread.count", 2);
-    set(config, "operation.response.thread.count", 1);
+    set(config, "operation.thread.count", 1);
+    set(config, "operation.generic.thread.count", 1);
+    // The thread that reads an answer also completes its call.
+    set(config, "operation.response.thread.count", 0);
     set(config, "health.monitoring.level", "OFF");
     set(config, "slow.operation.detector.enabled", false);
   }
