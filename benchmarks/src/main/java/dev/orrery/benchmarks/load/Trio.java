@@ -1,17 +1,16 @@
 package dev.orrery.benchmarks.load;
 
-import java.nio.file.Path;
-import java.util.function.Function;
-import dev.orrery.benchmarks.measure.Scratch;
-import dev.orrery.benchmarks.measure.Effort;
 import static java.util.stream.Collectors.toSet;
 
 import dev.orrery.benchmarks.measure.Check;
+import dev.orrery.benchmarks.measure.Effort;
 import dev.orrery.benchmarks.measure.Jvm;
 import dev.orrery.benchmarks.measure.Meter;
 import dev.orrery.benchmarks.measure.Ports;
+import dev.orrery.benchmarks.measure.Scratch;
 import dev.orrery.benchmarks.measure.Unit;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,16 +62,19 @@ public final class Trio {
       Path archive = first.folder().resolve("classes.jsa");
       // An archive needs jars, and the tests run from folders.
       boolean archiving = meter.effort() != Effort.SMOKE;
-      List<String> write = archiving ? List.of("-XX:ArchiveClassesAtExit=" + archive, "-Xlog:cds*=off") : List.of();
+      List<String> write =
+          archiving ? List.of("-XX:ArchiveClassesAtExit=" + archive, "-Xlog:cds*=off") : List.of();
       meter.report("", Unit.SECONDS, launch(inFolder.apply(first.folder()), write, List.of()));
       if (archiving) {
         List<String> read = List.of("-XX:SharedArchiveFile=" + archive.toRealPath());
-        meter.report("from an archive", Unit.SECONDS, launch(inFolder.apply(second.folder()), read, read));
+        meter.report(
+            "from an archive", Unit.SECONDS, launch(inFolder.apply(second.folder()), read, read));
       }
     }
   }
 
-  private static double launch(Starter starter, List<String> firstFlags, List<String> otherFlags) throws IOException {
+  private static double launch(Starter starter, List<String> firstFlags, List<String> otherFlags)
+      throws IOException {
     List<Integer> ports = Ports.free(MEMBERS);
     List<Jvm> members = new ArrayList<>();
     long startNanos = System.nanoTime();
@@ -90,7 +93,8 @@ public final class Trio {
   /** This process is one of the three, and keeps 100 asks in flight. */
   public static void calls(Meter meter, First first, Starter starter) throws Exception {
     List<Integer> ports = Ports.free(MEMBERS);
-    List<Jvm> others = List.of(starter.start(Jvm.ownFlags(), 1, ports), starter.start(Jvm.ownFlags(), 2, ports));
+    List<Jvm> others =
+        List.of(starter.start(Jvm.ownFlags(), 1, ports), starter.start(Jvm.ownFlags(), 2, ports));
     Shards shards = first.of(ports);
     shards.join();
     shards.host();

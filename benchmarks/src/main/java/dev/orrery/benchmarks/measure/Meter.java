@@ -77,7 +77,7 @@ public final class Meter {
       long done = batch.run(size);
       long fitting = fillingARound(perSecond(done, start));
       // A batch with a size of its own does less than it is asked, and will never grow.
-      if (done < size || fitting <= done * GROWTH_LIMIT && size > 1) {
+      if (done < size || (size > 1 && fitting <= done * GROWTH_LIMIT)) {
         return fitting;
       }
       size = done * GROWTH_LIMIT;
@@ -103,7 +103,8 @@ public final class Meter {
     }
     CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
     long stretchNanos = effort.stretch().toNanos() * (workload.spansProcesses() ? 2 : 1);
-    var warmUp = new WarmUp();
+    // The other processes' compilers cannot be seen from here.
+    var warmUp = new WarmUp(workload.spansProcesses() ? 2 : 1);
     while (!warmUp.isOver()) {
       long start = System.nanoTime();
       long compiledMillis = compiler.getTotalCompilationTime();

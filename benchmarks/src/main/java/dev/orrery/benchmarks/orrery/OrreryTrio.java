@@ -19,7 +19,8 @@ final class OrreryTrio {
 
   static void calls(Meter meter) throws Exception {
     try (Scratch scratch = Scratch.create()) {
-      String meeting = meter.contender() == Contender.BASELINE ? SEEDS : arbiterIn(scratch.folder());
+      String meeting =
+          meter.contender() == Contender.BASELINE ? SEEDS : arbiterIn(scratch.folder());
       Trio.calls(meter, ports -> member(meeting, 0, ports), starter(meeting));
     }
   }

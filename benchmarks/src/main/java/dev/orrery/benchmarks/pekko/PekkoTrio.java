@@ -28,9 +28,7 @@ final class PekkoTrio {
   private static Trio.Starter starter(PekkoSettings settings) {
     return (flags, place, ports) ->
         Jvm.start(
-            flags,
-            PekkoTrio.class,
-            List.of(settings.tuned(), ports.get(place), ports.getFirst()));
+            flags, PekkoTrio.class, List.of(settings.tuned(), ports.get(place), ports.getFirst()));
   }
 
   private static PekkoShards member(PekkoSettings settings, int port, int seed) {

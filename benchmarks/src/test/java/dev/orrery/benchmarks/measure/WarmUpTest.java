@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 
 class WarmUpTest {
-  private final WarmUp warmUp = new WarmUp();
+  private final WarmUp warmUp = new WarmUp(2);
 
   @Test
   void itLastsWhileTheRateRisesOrTheCompilerIsBusy() {
@@ -15,6 +15,8 @@ class WarmUpTest {
     warmUp.add(120, 0.9);
     assertThat(warmUp.isOver()).isFalse();
     warmUp.add(121, 0.1);
+    assertThat(warmUp.isOver()).isFalse();
+    warmUp.add(119, 0.1);
     assertThat(warmUp.isOver()).isTrue();
     assertThat(warmUp.isLevel()).isTrue();
   }

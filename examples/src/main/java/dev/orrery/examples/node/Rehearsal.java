@@ -29,7 +29,11 @@ final class Rehearsal {
       AdminPort.open(host).close();
       host.entities(Counter.BY_ID, id -> counter, Hosting.anywhere());
       for (int id = 0; id < ENTITIES; id++) {
-        caller.node().entities(Counter.BY_ID).get("" + id).call(Counter.add(1), Duration.ofMinutes(1));
+        caller
+            .node()
+            .entities(Counter.BY_ID)
+            .get("" + id)
+            .call(Counter.add(1), Duration.ofMinutes(1));
       }
     }
     System.exit(0);

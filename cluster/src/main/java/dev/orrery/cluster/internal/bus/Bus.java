@@ -1,8 +1,5 @@
 package dev.orrery.cluster.internal.bus;
 
-import io.vertx.core.internal.VertxInternal;
-import io.vertx.core.internal.WorkerPool;
-import java.util.concurrent.ThreadPoolExecutor;
 import dev.orrery.Registration;
 import dev.orrery.cluster.internal.link.Links;
 import dev.orrery.cluster.internal.membership.Membership;
@@ -20,6 +17,8 @@ import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.eventbus.EventBusOptions;
+import io.vertx.core.internal.VertxInternal;
+import io.vertx.core.internal.WorkerPool;
 import io.vertx.core.net.NetClient;
 import java.time.Duration;
 import java.util.List;
@@ -27,6 +26,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
