@@ -1,11 +1,5 @@
 package dev.orrery.cluster;
 
-import dev.orrery.cluster.internal.admin.Monitoring;
-import io.micrometer.core.instrument.binder.MeterBinder;
-import java.util.concurrent.CompletionStage;
-import java.util.Optional;
-import javax.sql.DataSource;
-import io.vertx.core.Vertx;
 import com.typesafe.config.Config;
 import dev.orrery.Entities;
 import dev.orrery.Handle;
@@ -15,12 +9,18 @@ import dev.orrery.Key;
 import dev.orrery.Node;
 import dev.orrery.Registration;
 import dev.orrery.Spec;
+import dev.orrery.cluster.internal.admin.Monitoring;
 import dev.orrery.cluster.internal.node.ClusterNode;
 import dev.orrery.internal.settings.Sources;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import javax.sql.DataSource;
 
 /**
  * A node's membership of a cluster. Any thread may call these methods; {@code join} and {@link

@@ -35,7 +35,9 @@ public class Main {
     @ExceptionHandler
     ResponseEntity<String> failed(CallException e) {
       int status = e.failedWith(IllegalArgumentException.class) ? 422 : 503;
-      return ResponseEntity.status(status).header("Content-Type", "text/plain").body(e.getMessage());
+      return ResponseEntity.status(status)
+          .header("Content-Type", "text/plain")
+          .body(e.getMessage());
     }
   }
 }

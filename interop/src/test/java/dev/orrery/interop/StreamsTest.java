@@ -122,7 +122,10 @@ class StreamsTest {
   void reactorOnOneNodeFeedsMutinyOnAnotherAndReadsItsAnswer() {
     Flux<Long> numbers = Flux.range(0, 50_000).map(Long::valueOf).publishOn(Schedulers.parallel());
 
-    assertThat(flowPublisherToFlux(squares(publisherToFlowPublisher(numbers))).collectList().block(PATIENCE))
+    assertThat(
+            flowPublisherToFlux(squares(publisherToFlowPublisher(numbers)))
+                .collectList()
+                .block(PATIENCE))
         .isEqualTo(LongStream.range(0, 50_000).map(n -> n * n).boxed().toList());
   }
 

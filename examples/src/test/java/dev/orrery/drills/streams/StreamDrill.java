@@ -49,7 +49,8 @@ class StreamDrill {
                 return !reader.ask("outcome").equals("reading");
               });
       System.out.printf(
-          "MiB of heap: writer %s, reader %s; ms for calls: %s%n", writersHeap, readersHeap, callMillis);
+          "MiB of heap: writer %s, reader %s; ms for calls: %s%n",
+          writersHeap, readersHeap, callMillis);
       assertThat(reader.ask("outcome")).isEqualTo("whole");
       assertThat(reader.ask("read")).isEqualTo("" + GIGABYTE_OF_BLOCKS);
       assertThat(callMillis).hasSizeGreaterThan(2);

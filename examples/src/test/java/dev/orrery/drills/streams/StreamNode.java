@@ -9,6 +9,7 @@ import dev.orrery.Reply;
 import dev.orrery.ServiceContext;
 import dev.orrery.Spec;
 import dev.orrery.StreamReader;
+import dev.orrery.WireName;
 import dev.orrery.cluster.Cluster;
 import dev.orrery.drills.Commands;
 import java.io.IOException;
@@ -24,6 +25,7 @@ public final class StreamNode {
   private static final int BLOCK_BYTES = 64 << 10;
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
+  @WireName("Store")
   sealed interface Store {}
 
   record Ping(Reply<String> reply) implements Store {}

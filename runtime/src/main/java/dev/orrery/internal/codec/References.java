@@ -1,10 +1,12 @@
 package dev.orrery.internal.codec;
 
-import java.util.concurrent.Flow;
 import dev.orrery.Handle;
 import dev.orrery.Reply;
+import java.util.concurrent.Flow;
 
-/** How handles, replies and streams inside a message become bytes; only the node knows. Thread-safe. */
+/**
+ * How handles, replies and streams inside a message become bytes; only the node knows. Thread-safe.
+ */
 public interface References {
   byte[] writeHandle(Handle<?> handle);
 

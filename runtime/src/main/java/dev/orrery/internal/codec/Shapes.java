@@ -1,6 +1,5 @@
 package dev.orrery.internal.codec;
 
-import java.util.concurrent.Flow;
 import dev.orrery.Handle;
 import dev.orrery.Reply;
 import java.lang.reflect.Modifier;
@@ -10,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Flow;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,10 @@ final class Shapes {
   /** What the shapes are for. */
   sealed interface Purpose {}
 
-  /** The function gives the wire type of a reply's answer or a stream's item, which this walk has checked. */
+  /**
+   * The function gives the wire type of a reply's answer or a stream's item, which this walk has
+   * checked.
+   */
   record Travel(References references, Function<Declared, WireType<Object>> answers)
       implements Purpose {}
 

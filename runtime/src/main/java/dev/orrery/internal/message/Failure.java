@@ -24,6 +24,7 @@ public record Failure(
           Reason.STOPPED,
           false,
           "it has had its one subscriber, or had none within orrery.node.streams.subscribe-timeout");
+
   public Failure(Reason reason, boolean mayHaveArrived, String detail, @Nullable Throwable cause) {
     this(reason, mayHaveArrived, detail, cause, classesOf(cause));
   }

@@ -4,16 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.orrery.Reason;
 import dev.orrery.internal.address.Address;
-import dev.orrery.internal.address.Bytes;
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.codec.WireType;
 import dev.orrery.internal.dispatch.Callbacks;
 import dev.orrery.internal.message.Call;
 import dev.orrery.internal.message.DeadLetters;
 import dev.orrery.internal.message.Failure;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -2,8 +2,6 @@ package dev.orrery.internal.remote;
 
 import static java.util.Objects.requireNonNull;
 
-import org.jspecify.annotations.Nullable;
-import dev.orrery.internal.network.Capability;
 import dev.orrery.Reason;
 import dev.orrery.Reply;
 import dev.orrery.internal.codec.CodecException;
@@ -13,6 +11,8 @@ import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.mailbox.Envelope;
 import dev.orrery.internal.message.Failure;
 import dev.orrery.internal.message.Letter;
+import dev.orrery.internal.network.Capability;
+import org.jspecify.annotations.Nullable;
 
 /** A reply that came in a message. It answers the caller's node directly, wherever it has been. */
 final class RemoteReply<R> implements Reply<R> {

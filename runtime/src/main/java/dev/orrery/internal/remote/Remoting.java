@@ -1,7 +1,5 @@
 package dev.orrery.internal.remote;
 
-import dev.orrery.internal.limit.LogLimit;
-import dev.orrery.internal.settings.StreamSettings;
 import com.typesafe.config.Config;
 import dev.orrery.Handle;
 import dev.orrery.internal.address.Address;
@@ -9,6 +7,7 @@ import dev.orrery.internal.address.Listing;
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.codec.Codecs;
 import dev.orrery.internal.dispatch.Callbacks;
+import dev.orrery.internal.limit.LogLimit;
 import dev.orrery.internal.message.Call;
 import dev.orrery.internal.message.Caller;
 import dev.orrery.internal.message.DeadLetters;
@@ -20,6 +19,7 @@ import dev.orrery.internal.name.Listings;
 import dev.orrery.internal.network.Inbound;
 import dev.orrery.internal.network.Network;
 import dev.orrery.internal.registry.Registry;
+import dev.orrery.internal.settings.StreamSettings;
 import dev.orrery.internal.timer.Timers;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

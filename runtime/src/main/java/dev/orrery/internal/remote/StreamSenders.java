@@ -82,7 +82,8 @@ final class StreamSenders {
   }
 
   private void sendEnd(Id id, @Nullable Failure failure) {
-    byte[] head = failure == null ? Outgoing.NOTHING : new WireFailure(failure, false).toBytes(true);
+    byte[] head =
+        failure == null ? Outgoing.NOTHING : new WireFailure(failure, false).toBytes(true);
     network.send(id.peer, new Outgoing(Kind.STREAM_END, id.number, head, Outgoing.NOTHING));
   }
 

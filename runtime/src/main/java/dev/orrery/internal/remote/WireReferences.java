@@ -1,6 +1,5 @@
 package dev.orrery.internal.remote;
 
-import java.util.concurrent.Flow;
 import dev.orrery.Handle;
 import dev.orrery.Reply;
 import dev.orrery.internal.address.Address;
@@ -13,6 +12,7 @@ import dev.orrery.internal.message.Caller;
 import dev.orrery.internal.message.Handles;
 import dev.orrery.internal.message.Target;
 import java.nio.ByteBuffer;
+import java.util.concurrent.Flow;
 
 /** A handle travels as its address; a reply or a stream as its own node and its id there. */
 record WireReferences(Remoting remoting, Handles handles) implements References {

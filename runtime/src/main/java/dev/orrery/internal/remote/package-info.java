@@ -1,6 +1,6 @@
 /**
- * This node's side of messages, calls, watches and streams that cross a link. Uses messages, the registry
- * and the codec.
+ * This node's side of messages, calls, watches and streams that cross a link. Uses messages, the
+ * registry and the codec.
  */
 @NullMarked
 package dev.orrery.internal.remote;

@@ -2,13 +2,13 @@ package dev.orrery.internal.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.concurrent.Flow;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.Handle;
 import dev.orrery.Reply;
 import dev.orrery.internal.settings.Settings;
 import java.lang.reflect.Proxy;
+import java.util.concurrent.Flow;
 
 /** Codecs whose handles are labels, and whose replies show the wire type of their answer. */
 final class Wires implements References {

@@ -1,6 +1,5 @@
 package dev.orrery.cluster.internal.admin;
 
-import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import dev.orrery.Reason;
 import dev.orrery.cluster.internal.link.LinkState;
 import dev.orrery.cluster.internal.link.LinkStats;
@@ -24,6 +23,7 @@ import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,8 +1,5 @@
 package dev.orrery.cluster.internal.node;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import io.vertx.core.Vertx;
 import com.typesafe.config.Config;
 import dev.orrery.Registration;
 import dev.orrery.cluster.Cluster;
@@ -24,12 +21,15 @@ import dev.orrery.cluster.internal.settings.Tls;
 import dev.orrery.internal.entity.Placer;
 import dev.orrery.internal.node.LocalNode;
 import dev.orrery.internal.settings.Settings;
+import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
@@ -101,7 +101,8 @@ public final class ClusterNode implements Cluster {
     ClusterSettings settings = ClusterSettings.from(config);
     Optional<Arbiter> arbiter =
         Optional.of(StoredArbiter.on(database, settings.link().clusterName()));
-    return join(config, settings, RealFabric.open(config, settings, options, Optional.empty(), arbiter));
+    return join(
+        config, settings, RealFabric.open(config, settings, options, Optional.empty(), arbiter));
   }
 
   /** Joins over a fabric, which is closed with the node. The config has its defaults. */

@@ -1,6 +1,5 @@
 package dev.orrery.cluster.internal.node;
 
-import io.vertx.core.Vertx;
 import com.typesafe.config.Config;
 import dev.orrery.cluster.internal.arbiter.Arbiter;
 import dev.orrery.cluster.internal.arbiter.Contacts;
@@ -16,6 +15,7 @@ import dev.orrery.cluster.internal.settings.Tls;
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.dispatch.Machine;
 import dev.orrery.internal.node.LocalNode;
+import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import java.security.SecureRandom;
 import java.util.HexFormat;
@@ -27,10 +27,15 @@ import java.util.Optional;
  *
  * @param given the application's Vert.x, for services to use in place of the bus's
  */
-record RealFabric(Membership membership, Bus bus, Optional<Vertx> given, Optional<Arbiter> arbiter) implements Fabric {
+record RealFabric(Membership membership, Bus bus, Optional<Vertx> given, Optional<Arbiter> arbiter)
+    implements Fabric {
   /** Opens both ports and joins whoever answers. Blocks; a failure leaves nothing behind. */
   static RealFabric open(
-      Config config, ClusterSettings settings, VertxOptions options, Optional<Vertx> given, Optional<Arbiter> arbiter) {
+      Config config,
+      ClusterSettings settings,
+      VertxOptions options,
+      Optional<Vertx> given,
+      Optional<Arbiter> arbiter) {
     Undo undo = new Undo();
     arbiter.ifPresent(opened -> undo.push(opened::close));
     try (ReservedPort busPort = new ReservedPort(settings.bindBus(), "orrery.cluster.bus-port")) {
@@ -43,7 +48,8 @@ record RealFabric(Membership membership, Bus bus, Optional<Vertx> given, Optiona
       undo.push(membership::close);
       // Joining has listed this node, unless that failed, which Hazelcast does not pass on.
       contacts.ifPresent(it -> it.awaitListed(membership.self().address()));
-      return new RealFabric(membership, Bus.start(membership, busPort, settings, options), given, arbiter);
+      return new RealFabric(
+          membership, Bus.start(membership, busPort, settings, options), given, arbiter);
     } catch (Throwable e) {
       undo.run(e);
       throw e;
@@ -75,7 +81,8 @@ record RealFabric(Membership membership, Bus bus, Optional<Vertx> given, Optiona
   @Override
   public LocalNode startNode(Config config, Directory directory) {
     LocalNode node =
-        LocalNode.clustered(config, membership.self().id(), machine(), given.orElse(bus.vertx()), directory);
+        LocalNode.clustered(
+            config, membership.self().id(), machine(), given.orElse(bus.vertx()), directory);
     directory.attach(node.inbound());
     bus.watch(node.health());
     return node;

@@ -1,6 +1,5 @@
 package dev.orrery.cluster.internal.simulation;
 
-import java.util.Optional;
 import dev.orrery.Registration;
 import dev.orrery.cluster.Member;
 import dev.orrery.cluster.MemberEvent;
@@ -11,6 +10,7 @@ import dev.orrery.durable.Journal;
 import dev.orrery.internal.address.NodeId;
 import dev.orrery.internal.node.LocalNode;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
