@@ -180,7 +180,7 @@ final class Player implements Service<Script> {
     Handle<Script> child = children.isEmpty() ? null : Mix.pick(random, children);
     switch (act) {
       case NOTHING, STASH -> {}
-      case BECOME -> context.become(this::receive);
+      case BECOME -> context.become(this);
       case SPAWN -> spawn(context);
       case AFTER -> context.after(ofMillis(delay), due(context, delay, false));
       case EVERY -> {

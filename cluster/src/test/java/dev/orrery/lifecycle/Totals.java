@@ -2,12 +2,13 @@ package dev.orrery.lifecycle;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
 
 /** The counts of events that the journal has acknowledged to each service, on any node. */
 final class Totals {
-  private final Map<String, TreeSet<Long>> stored = new HashMap<>();
+  private final Map<String, NavigableSet<Long>> stored = new HashMap<>();
   private final boolean exact;
 
   /** Unless exact, a commit may be stored though its answer is lost, or its writer is stale. */
@@ -29,7 +30,7 @@ final class Totals {
     return of(name).last();
   }
 
-  private TreeSet<Long> of(String name) {
+  private NavigableSet<Long> of(String name) {
     return stored.computeIfAbsent(name, first -> new TreeSet<>(Set.of(0L)));
   }
 }

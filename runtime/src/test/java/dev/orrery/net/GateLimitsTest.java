@@ -197,7 +197,7 @@ class GateLimitsTest extends GateFixture {
                 c -> serve(String.class, c, (context, line) -> echoed.incrementAndGet()))
             .toCompletableFuture()
             .get(PATIENCE_SECONDS, SECONDS);
-    sendLines(connection.out(), new AtomicInteger());
+    var unused = sendLines(connection.out(), new AtomicInteger());
     await().until(() -> echoed.get() == LINES);
   }
 
