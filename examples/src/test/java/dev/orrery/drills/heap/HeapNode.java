@@ -32,6 +32,7 @@ public final class HeapNode {
 
   record Where(Reply<String> reply) {}
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Blob(byte[] bytes) {}
 
   private HeapNode(Launch launch) {
