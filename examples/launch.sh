@@ -80,9 +80,10 @@ launch() {
   unsafe=
   [ "$jdk_version" -lt 23 ] || unsafe=--sun-misc-unsafe-memory-access=allow
   # The JVM ignores an archive that does not suit it or the jars, and need not say so.
-  set -- -jar "$jar" "$@"
-  [ ! -f "$jar.jsa" ] || set -- -XX:SharedArchiveFile="$jar.jsa" '-Xlog:cds*=off' "$@"
+  archive=
+  [ ! -f "$jar.jsa" ] || archive=$jar.jsa
   set -f
   # shellcheck disable=SC2086
-  exec "$jdk/bin/java" $unsafe ${JAVA_OPTS:-} "$@"
+  exec "$jdk/bin/java" $unsafe ${archive:+"-XX:SharedArchiveFile=$archive" "-Xlog:cds*=off"} \
+    ${JAVA_OPTS:-} -jar "$jar" "$@"
 }

@@ -32,7 +32,7 @@ final class Simulated {
   private static void millis(Meter meter, String figure, LongSupplier nanos) {
     long end = System.nanoTime() + meter.effort().warmUp().toNanos();
     while (System.nanoTime() - end < 0) {
-      nanos.getAsLong();
+      var unused = nanos.getAsLong();
     }
     // Seeds differ in cost, so a round is the mean of several.
     int seeds = meter.effort().size(5);
