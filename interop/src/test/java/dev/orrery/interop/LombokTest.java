@@ -83,7 +83,7 @@ class LombokTest {
 
   @Test
   void aMutableClassIsRefusedAndFieldsAreNeverSwapped() throws Exception {
-    assertThatThrownBy(JsonType.ofEvent(Bean.class)::check)
+    assertThatThrownBy(() -> JsonType.ofEvent(Bean.class).write(new Bean()))
         .hasMessageContainingAll("Bean.name can change", "make it final");
     JsonType<Swapped> json = JsonType.ofEvent(Swapped.class);
     assertThatThrownBy(() -> json.read(json.write(new Swapped(9, 1))))

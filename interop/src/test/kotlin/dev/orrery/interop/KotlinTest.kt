@@ -152,11 +152,11 @@ class KotlinTest {
 
   @Test
   fun whatCannotTravelIsRefusedWithTheClassTheFieldAndTheFix() {
-    assertThatThrownBy { json<Changing>().check() }
+    assertThatThrownBy { json<Changing>().read("{}") }
       .hasMessageContainingAll("Changing.count can change", "a val")
-    assertThatThrownBy { json<Stamped>().check() }
+    assertThatThrownBy { json<Stamped>().read("{}") }
       .hasMessageContainingAll("Stamped.at is not among the parameters", "transient")
-    assertThatThrownBy { json<Forgetful>().check() }
+    assertThatThrownBy { json<Forgetful>().read("{}") }
       .hasMessageContainingAll("Forgetful", "make each a val")
   }
 }
