@@ -174,6 +174,8 @@ class CharterChaosTest {
       if (!simulation.member(survivor).isAlive()) {
         simulation.restart(survivor);
       }
+      // It may look well on the last of a permit, and then leave before its next read.
+      simulation.advance(ofMillis(1500));
       for (int looks = 0; !isHealed(); looks++) {
         assertThat(looks).as("half seconds until each unit has a holder").isLessThan(150);
         simulation.advance(ofMillis(500));
