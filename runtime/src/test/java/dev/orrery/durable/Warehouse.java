@@ -203,6 +203,7 @@ final class Warehouse
         Optional.of(anyText(random)).filter(text -> random.nextBoolean()));
   }
 
+  @SuppressWarnings("NonApiType") // A stored field declares this class.
   private static ArrayList<String> anyTexts(Random random) {
     return new ArrayList<>(
         Stream.generate(() -> anyText(random)).limit(random.nextInt(3)).toList());

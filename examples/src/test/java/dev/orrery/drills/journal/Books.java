@@ -72,7 +72,8 @@ final class Books {
           context.commit(c -> c.event(new Paid(to, amount)).tell(ACCOUNT, to, credit));
           reply.complete(number);
         }
-        case Credit credit -> context.persist(new Credited(credit.from, credit.number, credit.amount));
+        case Credit credit ->
+            context.persist(new Credited(credit.from, credit.number, credit.amount));
         case Confide(String secret, var reply) -> {
           context.commit(c -> c.event(new Confided(secret)).remind(secret, Duration.ofDays(9)));
           context.commit(c -> c.tell(CUSTOMER, context.id(), new Forget()));
@@ -87,7 +88,9 @@ final class Books {
   private record Rows(String table) implements Projection.Handler<Event> {
     @Override
     public void reset(Connection connection) throws SQLException {
-      update(connection, "CREATE TABLE IF NOT EXISTS $T (id TEXT PRIMARY KEY, balance BIGINT, secret TEXT)");
+      update(
+          connection,
+          "CREATE TABLE IF NOT EXISTS $T (id TEXT PRIMARY KEY, balance BIGINT, secret TEXT)");
       update(connection, "DELETE FROM $T");
     }
 
@@ -96,7 +99,9 @@ final class Books {
       update(
           connection,
           "INSERT INTO $T VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET balance = $T.balance + excluded.balance",
-          stored.id(), change(stored.event()), stored.event() instanceof Confided c ? c.secret : "");
+          stored.id(),
+          change(stored.event()),
+          stored.event() instanceof Confided c ? c.secret : "");
     }
 
     @Override
@@ -122,10 +127,15 @@ final class Books {
 
   static void host(Node node, Journal journal) {
     Hosting hosting = Hosting.anywhere().shards(4).passivation(Duration.ofSeconds(2));
-    journal.deliverReminders(node, CUSTOMER, node.entities(CUSTOMER.key())::get, name -> new Forget());
+    journal.deliverReminders(
+        node, CUSTOMER, node.entities(CUSTOMER.key())::get, name -> new Forget());
     for (var type : List.of(CUSTOMER, ACCOUNT)) {
       String table = type.key().name() + "_rows";
-      node.host().singleton(Key.of(table, Projection.class), journal.projection(table, type, new Rows(table)), Hosting.anywhere());
+      node.host()
+          .singleton(
+              Key.of(table, Projection.class),
+              journal.projection(table, type, new Rows(table)),
+              Hosting.anywhere());
       journal.entities(node.host(), type, Service::new, hosting);
     }
   }
@@ -140,7 +150,7 @@ final class Books {
     }
     String from = "a" + random.nextInt(ACCOUNTS);
     String to = "a" + random.nextInt(ACCOUNTS);
-    long amount = 1 + random.nextInt(1_000_000);
+    long amount = 1L + random.nextInt(1_000_000);
     return node.entities(ACCOUNT.key())
         .get(from)
         .<Long>ask(reply -> new Pay(to, amount, reply))
