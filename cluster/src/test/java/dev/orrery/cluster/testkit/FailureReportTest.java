@@ -21,6 +21,7 @@ import dev.orrery.Spec;
 import dev.orrery.cluster.AdminPort;
 import dev.orrery.cluster.internal.simulation.Seeds;
 import dev.orrery.net.Gate;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
@@ -179,7 +180,10 @@ class FailureReportTest {
         .isThrownBy(
             () ->
                 Gate.lines()
-                    .listen(member.node(), new InetSocketAddress("127.0.0.1", 0), peer -> null))
+                    .listen(
+                        member.node(),
+                        new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+                        peer -> null))
         .withMessageContaining("no gates");
     assertThatIllegalArgumentException()
         .isThrownBy(() -> AdminPort.open(member))

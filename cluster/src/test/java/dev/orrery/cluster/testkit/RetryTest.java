@@ -72,12 +72,13 @@ class RetryTest {
     }
   }
 
-  private static final Consumer<TestMember> BUGGY =
-      member -> member.journal().entities(member, Wallet.TYPE, Wallet::new, Hosting.anywhere());
+  private static void buggy(TestMember member) {
+    member.journal().entities(member, Wallet.TYPE, Wallet::new, Hosting.anywhere());
+  }
 
-  private static final Consumer<TestMember> MENDED =
-      member ->
-          member.journal().entities(member, MendedWallet.TYPE, MendedWallet::new, Hosting.anywhere());
+  private static void mended(TestMember member) {
+    member.journal().entities(member, MendedWallet.TYPE, MendedWallet::new, Hosting.anywhere());
+  }
 
   private static long transfer(TestCluster cluster, String id, long amount) {
     while (true) {
@@ -94,7 +95,7 @@ class RetryTest {
     try (TestCluster cluster = TestCluster.start(seed, 3, setup)) {
       cluster.chaos(chaos);
       for (int i = 1; i <= 20; i++) {
-        assertThat(transfer(cluster, "t" + i, 10)).as("bob's balance").isEqualTo(10 * i);
+        assertThat(transfer(cluster, "t" + i, 10)).as("bob's balance").isEqualTo(10L * i);
         cluster.advance(Duration.ofSeconds(1));
       }
     }
@@ -102,13 +103,15 @@ class RetryTest {
 
   @Test
   void aRetryWithoutAnIdPassesAPlainTest() {
-    payTwentyTimes(1, BUGGY, Duration.ZERO);
+    payTwentyTimes(1, RetryTest::buggy, Duration.ZERO);
   }
 
   @Test
   void itPaysTwiceUnderSomeSeed() {
     assertThatThrownBy(
-            () -> Trial.seeds(100, seed -> payTwentyTimes(seed, BUGGY, Duration.ofMinutes(1))))
+            () ->
+                Trial.seeds(
+                    100, seed -> payTwentyTimes(seed, RetryTest::buggy, Duration.ofMinutes(1))))
         .hasMessageContainingAll(
             "Run it alone with -Dorrery.seed=",
             "bob's balance",
@@ -119,6 +122,6 @@ class RetryTest {
 
   @Test
   void withAnIdItPaysOnce() {
-    Trial.seeds(4, seed -> payTwentyTimes(seed, MENDED, Duration.ofMinutes(1)));
+    Trial.seeds(4, seed -> payTwentyTimes(seed, RetryTest::mended, Duration.ofMinutes(1)));
   }
 }
