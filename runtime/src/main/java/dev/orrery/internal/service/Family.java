@@ -1,5 +1,8 @@
 package dev.orrery.internal.service;
 
+import dev.orrery.internal.lock.Fields;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * guards its first child, its children's sibling links and whether it waits for them.
  */
 abstract class Family extends Flags {
+  private static final VarHandle FIRST_CHILD =
+      Fields.find(MethodHandles.lookup(), "firstChild", Family.class);
+
   private final @Nullable Family parent;
   private @Nullable Family firstChild;
   private @Nullable Family previousSibling;
@@ -46,7 +52,7 @@ abstract class Family extends Flags {
     boolean awaited;
     synchronized (parent) {
       if (previousSibling == null) {
-        parent.firstChild = nextSibling;
+        FIRST_CHILD.setRelease(parent, nextSibling);
       } else {
         previousSibling.nextSibling = nextSibling;
       }
@@ -70,8 +76,14 @@ abstract class Family extends Flags {
     }
   }
 
-  final synchronized boolean hasChildren() {
-    return firstChild != null;
+  /** For the service itself. If true, the last child to go will see the present phase. */
+  final boolean hasChildren() {
+    if (FIRST_CHILD.getAcquire(this) == null) {
+      return false;
+    }
+    synchronized (this) {
+      return firstChild != null;
+    }
   }
 
   /** For any thread. */

@@ -109,7 +109,7 @@ final class Instance<M> extends Context<M> {
   /** At the service's end; returns its extras, for what is left in them. */
   @Nullable Extras forget() {
     Extras own = extras;
-    service = new Stopped<>(own == null ? null : own.supervisor().asCause());
+    service = own == null ? (context, message) -> {} : new Stopped<>(own.supervisor().asCause());
     behavior = service;
     extras = null;
     return own;
