@@ -4,6 +4,7 @@ import dev.orrery.internal.address.Address;
 import dev.orrery.internal.message.Target;
 import dev.orrery.internal.service.Cell;
 import dev.orrery.internal.service.ServiceView;
+import java.lang.reflect.Modifier;
 import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,6 +17,7 @@ import java.util.concurrent.atomic.LongAdder;
  */
 public final class Types {
   public static final String OTHER = "(other)";
+  private static final String OWN = "(orrery)";
   static final int MAX_SERVICE_TYPES = 100;
   static final int MAX_MESSAGE_TYPES = 500;
   private static final int MAX_NAME = 120;
@@ -31,6 +33,9 @@ public final class Types {
       new ClassValue<>() {
         @Override
         protected String computeValue(Class<?> type) {
+          if (isInternal(type)) {
+            return OWN;
+          }
           String name = type.getName().replaceFirst("\\$\\$Lambda.*", "");
           return name.substring(name.lastIndexOf('.') + 1).replace('$', '.');
         }
@@ -55,6 +60,13 @@ public final class Types {
         target.address() instanceof Address.Entity entity
             ? entity.type()
             : names.get(target.protocol()));
+  }
+
+  /** Its name may change in any release, so no dashboard should come to rely on it. */
+  private static boolean isInternal(Class<?> type) {
+    String home = type.getPackageName();
+    return home.startsWith("dev.orrery.internal.")
+        || (home.equals("dev.orrery.durable") && !Modifier.isPublic(type.getModifiers()));
   }
 
   private ServiceType named(String given) {

@@ -92,7 +92,9 @@ class JournalAdminTest {
               "orrery_parked_messages 1",
               "orrery_journal_commit_seconds_count 1",
               "orrery_journal_failures_total{kind=\"message\"} 1",
-              "orrery_projection_lag{projection=\"mail\"} 1");
+              "orrery_projection_lag{projection=\"mail\"} 1",
+              "orrery_type_services{type=\"(orrery)\"}")
+          .doesNotContain("Doorbell", "Sweeper");
 
       assertThat(admin.send("POST", "/api/projection?name=mail&action=skip").status())
           .isEqualTo(401);
