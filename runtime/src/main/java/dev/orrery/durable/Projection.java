@@ -10,7 +10,8 @@ import java.util.function.Function;
 /**
  * The protocol of a {@linkplain Journal#projection projection} or {@linkplain Journal#subscription
  * subscription}. What these messages change is stored, so it outlasts a restart or a move. Each is
- * answered with the status afterwards, or fails with the reason why it was refused.
+ * answered with the status afterwards, or fails with the reason why it was refused. There are other
+ * messages, not public, so a {@code switch} over these needs a {@code default}.
  */
 public sealed interface Projection
     permits Projection.Pause,
@@ -43,10 +44,11 @@ public sealed interface Projection
    *
    * @param offset of the last event that it has handled
    * @param lag how many events and erasures it has yet to handle, counted up to a million
-   * @param behind the age of the oldest of those
+   * @param lagTime the age of the oldest of those
    * @param failure why it cannot get past the next one, while that is so
    */
-  record Status(long offset, long lag, Duration behind, boolean paused, Optional<String> failure) {}
+  record Status(
+      long offset, long lag, Duration lagTime, boolean paused, Optional<String> failure) {}
 
   /** The request for {@link Pause}. */
   static Function<Reply<Status>, Projection> pause() {

@@ -131,10 +131,10 @@ final class ProjectionService implements Service<Projection> {
         requireNonNull(alarm).ring();
       }
       ProjectionTable.Lag lag = store.projections().lag(row);
-      Duration behind = Duration.ofMillis(lag.millisAt(context.clock().millis()));
+      Duration lagTime = Duration.ofMillis(lag.millisAt(context.clock().millis()));
       Optional<String> failure = Optional.ofNullable(row.failure());
       reply.complete(
-          new Projection.Status(row.offset(), lag.events(), behind, row.paused(), failure));
+          new Projection.Status(row.offset(), lag.events(), lagTime, row.paused(), failure));
     } catch (SQLException e) {
       reply.fail(JournalException.unavailable(e));
     } catch (IllegalStateException refused) {

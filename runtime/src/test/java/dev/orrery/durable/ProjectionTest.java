@@ -158,7 +158,7 @@ class ProjectionTest extends OnEachDatabase {
     Projection.Status status = sums.call(Projection.status());
     assertThat(status.failure().orElseThrow()).contains("event 4 of tally 'a'", "too much");
     assertThat(status.lag()).isEqualTo(4);
-    assertThat(status.behind()).isEqualTo(Duration.ofMinutes(2));
+    assertThat(status.lagTime()).isEqualTo(Duration.ofMinutes(2));
 
     mended.set(true);
     node.advance(Duration.ofSeconds(30));
