@@ -9,6 +9,8 @@ import dev.orrery.Handle;
 import dev.orrery.Spec;
 import dev.orrery.internal.limit.Budget;
 import dev.orrery.internal.node.LocalNode;
+import dev.orrery.internal.registry.Resident;
+import io.vertx.core.internal.VertxInternal;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.net.Socket;
@@ -217,6 +219,29 @@ class GateLimitsTest extends GateFixture {
     assertThat(next(endings)).contains(":" + deaf.getLocalPort(), Budget.SETTING);
     assertEchoes(other);
     await().until(() -> gateBytes() == elsewhere);
+  }
+
+  @Test
+  void itsFramesAreFreedEvenWhileTheEventLoopIsBusy() throws Exception {
+    BlockingQueue<Handle<String>> outs = new LinkedBlockingQueue<>();
+    var unused = dial(listenForOuts("write-timeout = 1 minute, max-unsent-frames = 9999", outs));
+    Handle<String> toDeaf = next(outs);
+    gateAccount().take(gateAccount().room() - (8 << 20));
+    CompletableFuture<Boolean> released = new CompletableFuture<>();
+    try {
+      ((VertxInternal) node.vertx())
+          .nettyEventLoopGroup()
+          .forEach(loop -> loop.execute(released::join));
+
+      for (int i = 0; i < LINES; i++) {
+        toDeaf.tell(PADDING);
+      }
+
+      assertThat(((Resident<?>) toDeaf).whenStopped()).succeedsWithin(PATIENCE_SECONDS, SECONDS);
+    } finally {
+      released.complete(true);
+    }
+    assertThat(next(endings)).contains(Budget.SETTING);
   }
 
   private Budget.Account gateAccount() {

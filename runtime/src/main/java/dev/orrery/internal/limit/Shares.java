@@ -37,7 +37,7 @@ public final class Shares {
     this.account = account;
   }
 
-  /** The eviction must free all that the holder has, and must not block or take a lock. */
+  /** The eviction must free all that the holder has, and not block or wait for a holder's lock. */
   public synchronized Share open(Runnable eviction) {
     Share share = new Share(eviction);
     open.add(share);
@@ -107,7 +107,7 @@ public final class Shares {
     private volatile long held;
     private volatile long keptUpNanos;
     private volatile long keptUpSearches;
-    private boolean closed;
+    private volatile boolean closed;
 
     private Share(Runnable eviction) {
       this.eviction = eviction;
@@ -160,6 +160,10 @@ public final class Shares {
     /** Whether over half of the account is used, so that holders should take little. */
     public boolean isTight() {
       return account.room() < account.used();
+    }
+
+    public boolean isClosed() {
+      return closed;
     }
 
     /** Gives back all that is left, for good. */

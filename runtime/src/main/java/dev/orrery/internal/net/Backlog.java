@@ -1,5 +1,6 @@
 package dev.orrery.internal.net;
 
+import dev.orrery.Reason;
 import dev.orrery.internal.limit.Shares;
 import dev.orrery.internal.limit.Shares.Share;
 import dev.orrery.internal.mailbox.Envelope;
@@ -39,6 +40,10 @@ final class Backlog implements Intake {
 
   @Override
   public void take(Envelope envelope, Consumer<Envelope> mailbox) {
+    if (share.isClosed()) { // Nothing would count it, and the writer may not have stopped yet.
+      writer.refuse(envelope, Reason.STOPPED, "its connection has ended");
+      return;
+    }
     Caller caller = Letter.sender(envelope);
     synchronized (this) { // Frames must enter the mailbox in the order in which they are counted.
       if (closed || (caller == null && writer.backlog() >= limits.unsentFrames())) {

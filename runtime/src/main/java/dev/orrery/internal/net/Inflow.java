@@ -93,10 +93,9 @@ final class Inflow {
     feed();
   }
 
-  /** Also frees what the service has not yet taken. */
+  /** Frees what the service has not yet taken, and gives it no more. For any thread. */
   void evict() {
     evicted = true;
-    discard();
     sent.clear();
   }
 

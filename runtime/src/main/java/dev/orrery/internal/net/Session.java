@@ -65,10 +65,9 @@ public final class Session<F> {
     channel = socket.channel();
     peer = socket.peer();
     Shares shares = plan.shares();
-    Runnable eviction = () -> onLoop(this::evict);
-    share = shares.open(eviction);
+    share = shares.open(this::evict);
     outflow = new Outflow(socket, plan.limits(), share, () -> onLoop(this::readOn));
-    partial = new PartialFrame(channel, shares.open(eviction), this::readOn);
+    partial = new PartialFrame(channel, shares.open(this::evict), this::readOn);
     inflow =
         new Inflow(
             channel,
@@ -180,10 +179,18 @@ public final class Session<F> {
     inflow.feed();
   }
 
+  /** For any thread. The bytes count as free already, so they cannot wait for a busy loop. */
   private void evict() {
+    onLoop(this::cutAsEvicted);
+    inflow.evict();
+    var unused = spawned.thenRun(() -> ((Cell<F>) out()).stop());
+  }
+
+  private void cutAsEvicted() {
     cut(
         Fault.BROKEN,
         "it was the furthest behind when the gates had used their part of " + Budget.SETTING);
+    inflow.discard();
     inflow.evict();
     share.close();
   }
