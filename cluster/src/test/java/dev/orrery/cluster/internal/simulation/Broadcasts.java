@@ -77,6 +77,8 @@ final class Broadcasts implements Scenario {
 
   @Override
   public void healed(Simulation simulation) {
+    // A link can be up while its first listings are still being sent again.
+    simulation.awaitUntil("the listings to arrive", () -> knowEachOther(simulation.living()));
     for (SimMember from : simulation.living()) {
       from.node().topic(TOPIC).publish(new Word("topic of " + from));
       from.node().group(GROUP).broadcast(new Word("group of " + from));
@@ -84,6 +86,18 @@ final class Broadcasts implements Scenario {
         from.node().lookup(channel(to.index())).send(new Word("channel of " + from));
       }
     }
+  }
+
+  private static boolean knowEachOther(List<SimMember> members) {
+    for (SimMember one : members) {
+      for (SimMember other : members) {
+        if (one != other
+            && !one.fabric().listings().learned.containsAll(other.fabric().listings().own)) {
+          return false;
+        }
+      }
+    }
+    return true;
   }
 
   @Override
