@@ -1,12 +1,28 @@
 package dev.orrery;
 
 import dev.orrery.internal.message.Failure;
+import dev.orrery.internal.message.ThrownClasses;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A call, send or wait ended without its answer. */
 public final class CallException extends RuntimeException {
   private static final long serialVersionUID = 1;
+
+  static {
+    ThrownClasses.keptIn(
+        new ThrownClasses.Field() {
+          @Override
+          public List<String> get(CallException exception) {
+            return List.of(exception.classes);
+          }
+
+          @Override
+          public void set(CallException exception, List<String> classes) {
+            exception.classes = classes.toArray(String[]::new);
+          }
+        });
+  }
 
   /** Why it failed. */
   private final Reason reason;
@@ -15,23 +31,13 @@ public final class CallException extends RuntimeException {
   private final boolean mayHaveArrived;
 
   /** The names of the class and superclasses of what was thrown. */
-  private final String[] classes;
+  private String[] classes;
 
   /** Makes one; an application needs this only to fake a failure in a test. */
   public CallException(
       Reason reason, boolean mayHaveArrived, String message, @Nullable Throwable cause) {
-    this(reason, mayHaveArrived, message, cause, Failure.classesOf(cause));
-  }
-
-  /** Makes one whose {@link #failedWith} matches these names of classes, whatever its cause. */
-  public CallException(
-      Reason reason,
-      boolean mayHaveArrived,
-      String message,
-      @Nullable Throwable cause,
-      List<String> classes) {
     super(message, cause);
-    this.classes = classes.toArray(String[]::new);
+    this.classes = Failure.classesOf(cause).toArray(String[]::new);
     this.reason = reason;
     this.mayHaveArrived = mayHaveArrived;
   }

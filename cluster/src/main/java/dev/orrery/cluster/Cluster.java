@@ -89,12 +89,12 @@ public interface Cluster extends Host, AutoCloseable {
   Registration onMemberEvent(Consumer<? super MemberEvent> listener);
 
   /** Why this node should get no traffic from outside, if there is a reason: a readiness probe. */
-  default Optional<String> notReady() {
-    return notAlive();
+  default Optional<String> whyNotReady() {
+    return whyNotAlive();
   }
 
   /** Why this node has failed, if it has, which only a new process mends: a liveness probe. */
-  default Optional<String> notAlive() {
+  default Optional<String> whyNotAlive() {
     return Optional.empty();
   }
 

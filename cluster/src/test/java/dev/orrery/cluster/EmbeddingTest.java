@@ -74,12 +74,12 @@ class EmbeddingTest {
                       .contains("orrery_ready 1", "orrery_calls_total{outcome=\"answered\"} 1")
                       .contains("orrery_type_messages_total{type=", "orrery_call_seconds_count{")
                       .doesNotContain("jvm_"));
-      assertThat(cluster.notReady()).isEmpty();
+      assertThat(cluster.whyNotReady()).isEmpty();
 
       cluster.drain().toCompletableFuture().join();
 
-      assertThat(cluster.notReady()).contains("the node is leaving");
-      assertThat(cluster.notAlive()).isEmpty();
+      assertThat(cluster.whyNotReady()).contains("the node is leaving");
+      assertThat(cluster.whyNotAlive()).isEmpty();
       assertThat(one.<String>call(Where::new, PATIENCE)).isEqualTo("n0");
     }
     assertThat(registry.getMeters()).isEmpty();

@@ -111,8 +111,8 @@ class JoiningTest {
           await().atMost(TestCluster.PATIENCE).until(() -> member.members().isEmpty());
           assertThat(call).failsWithin(TestCluster.PATIENCE);
           assertThat(call).isCompletedExceptionally();
-          assertThat(member.notAlive()).isEqualTo(member.notReady());
-          assertThat(member.notAlive().orElseThrow()).contains("Hazelcast");
+          assertThat(member.whyNotAlive()).isEqualTo(member.whyNotReady());
+          assertThat(member.whyNotAlive().orElseThrow()).contains("Hazelcast");
         });
   }
 

@@ -57,7 +57,7 @@ class MembershipTest {
 
       ((ClusterNode) guest).drain().toCompletableFuture().join();
       awaitKinds(events, member, Kind.UP, Kind.LEAVING);
-      assertThat(((ClusterNode) guest).notReady()).contains("the node is leaving");
+      assertThat(((ClusterNode) guest).whyNotReady()).contains("the node is leaving");
       assertThat(guest.node().lookup(key).call(Desk.Where::new, PATIENCE)).isEqualTo("n0");
 
       guest.node().close();

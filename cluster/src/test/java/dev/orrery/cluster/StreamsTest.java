@@ -208,6 +208,24 @@ class StreamsTest {
   }
 
   @Test
+  @SuppressWarnings("UnnecessaryMethodReference") // The stream itself would only be passed on.
+  void aFailureKeepsItsClassesThroughAnotherNodesOperator() {
+    start("");
+    writer =
+        out -> {
+          throw new FileNotFoundException("no ledger");
+        };
+    Flow.Publisher<Item> source = open(2, 1);
+    Key<Open> relay = Key.of("relay", Open.class);
+    Service<Open> wraps = (context, open) -> open.reply.complete(source::subscribe);
+    member(2).node().spawn(Spec.of(Open.class, () -> wraps).named(relay));
+
+    Sink sink = subscribe(cluster.await(member(0).node().lookup(relay).ask(Open::new)));
+
+    assertThat(sink.failure().failedWith(IOException.class)).isTrue();
+  }
+
+  @Test
   void aLoopThrowsWhatItsStreamFailedWith() {
     start("");
     writer =

@@ -190,7 +190,7 @@ class TakeOverTest {
               .isNotEmpty()
               .allMatch(unit -> unit.why().contains("the arbiter"));
           assertThat(lives).hasSameSizeAs(IDS);
-          assertThat(node(cluster, 0).notReady()).isEmpty();
+          assertThat(node(cluster, 0).whyNotReady()).isEmpty();
 
           cluster.advance(ofSeconds(42));
           assertThatThrownBy(() -> probe(cluster.member(0), "p0").call(Probe::new, ofSeconds(1)))

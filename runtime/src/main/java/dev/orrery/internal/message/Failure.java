@@ -45,7 +45,9 @@ public record Failure(
   /** The exception for whoever was doing this, such as "The call to a/1". */
   public CallException toException(String what) {
     String text = what + " failed (" + reason + "): " + detail;
-    return new CallException(reason, mayHaveArrived, text, cause, classes);
+    CallException exception = new CallException(reason, mayHaveArrived, text, cause);
+    ThrownClasses.set(exception, classes);
+    return exception;
   }
 
   public static List<String> classesOf(@Nullable Throwable cause) {

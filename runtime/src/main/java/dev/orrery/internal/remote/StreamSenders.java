@@ -7,6 +7,7 @@ import dev.orrery.internal.codec.CodecException;
 import dev.orrery.internal.codec.WireType;
 import dev.orrery.internal.message.Caller;
 import dev.orrery.internal.message.Failure;
+import dev.orrery.internal.message.ThrownClasses;
 import dev.orrery.internal.network.Network;
 import dev.orrery.internal.stream.Puller;
 import java.util.List;
@@ -146,7 +147,8 @@ final class StreamSenders {
           switch (thrown) {
             case null -> null;
             case CallException e ->
-                new Failure(e.reason(), true, String.valueOf(e.getMessage()), e.getCause());
+                new Failure(
+                    e.reason(), true, String.valueOf(e.getMessage()), null, ThrownClasses.of(e));
             default -> Failure.thrown(thrown);
           });
     }

@@ -22,8 +22,8 @@ final class NodeAvailability extends ApplicationAvailabilityBean {
       Class<S> type) {
     Optional<AvailabilityState> objection =
         type == ReadinessState.class
-            ? cluster.notReady().map(why -> ReadinessState.REFUSING_TRAFFIC)
-            : cluster.notAlive().map(why -> LivenessState.BROKEN);
+            ? cluster.whyNotReady().map(why -> ReadinessState.REFUSING_TRAFFIC)
+            : cluster.whyNotAlive().map(why -> LivenessState.BROKEN);
     return objection.filter(type::isInstance).isPresent()
         ? new AvailabilityChangeEvent<>(cluster, type.cast(objection.get()))
         : super.getLastChangeEvent(type);

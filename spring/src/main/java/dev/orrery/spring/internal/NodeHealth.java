@@ -9,8 +9,8 @@ import java.util.Optional;
 /** The node's part of Actuator's health, in terms that Boot 4 and 3.5 share. */
 record NodeHealth(String status, Map<String, Object> details) {
   static NodeHealth of(Cluster cluster) {
-    Optional<String> failure = cluster.notAlive();
-    Optional<String> objection = failure.or(cluster::notReady);
+    Optional<String> failure = cluster.whyNotAlive();
+    Optional<String> objection = failure.or(cluster::whyNotReady);
     Map<String, Object> details = new LinkedHashMap<>();
     details.put("node", cluster.node().name());
     details.put("members", cluster.members().stream().map(Member::name).toList());

@@ -112,7 +112,7 @@ final class Metrics {
   }
 
   private void addServices(LocalNode node) {
-    gauge("ready", "1 if /readyz passes", () -> cluster.notReady().isEmpty() ? 1 : 0);
+    gauge("ready", "1 if /readyz passes", () -> cluster.whyNotReady().isEmpty() ? 1 : 0);
     gauge("services", "Services and channels", () -> census.services());
     gauge("services.stuck", "Handlers that are stuck", () -> cluster.node().stuck().size());
     gauge("backlog", "Messages in all mailboxes", () -> census.backlog());

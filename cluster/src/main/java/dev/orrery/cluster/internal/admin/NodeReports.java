@@ -117,7 +117,7 @@ final class NodeReports {
     Set<String> reasons = new HashSet<>();
     return new Summary(
         TimeUnit.NANOSECONDS.toMillis(System.nanoTime()),
-        cluster.notReady().orElse(null),
+        cluster.whyNotReady().orElse(null),
         census.services(),
         census.backlog(),
         cluster.node().turns().handled(),

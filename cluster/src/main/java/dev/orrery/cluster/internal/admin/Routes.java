@@ -99,12 +99,12 @@ final class Routes {
 
   private Optional<String> notAlive() {
     Served now = served;
-    return now == null ? Optional.empty() : now.cluster.notAlive();
+    return now == null ? Optional.empty() : now.cluster.whyNotAlive();
   }
 
   private Optional<String> notReady() {
     Served now = served;
-    return now == null ? Optional.of(JOINING) : now.cluster.notReady();
+    return now == null ? Optional.of(JOINING) : now.cluster.whyNotReady();
   }
 
   private static void probe(RoutingContext request, String word, Optional<String> objection) {

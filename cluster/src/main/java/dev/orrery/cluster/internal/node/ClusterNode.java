@@ -216,20 +216,20 @@ public final class ClusterNode implements Cluster {
   }
 
   @Override
-  public Optional<String> notAlive() {
+  public Optional<String> whyNotAlive() {
     return Optional.ofNullable(node.health().failure())
         .map(cause -> "the node has failed: " + cause);
   }
 
-  /** Adds a check for {@link #notReady}. It must not block. */
+  /** Adds a check for {@link #whyNotReady}. It must not block. */
   public void notReadyWhile(Supplier<Optional<String>> objection) {
     objections.add(objection);
   }
 
   @Override
-  public Optional<String> notReady() {
+  public Optional<String> whyNotReady() {
     if (node.health().failure() != null) {
-      return notAlive();
+      return whyNotAlive();
     }
     if (links.isLeaving()) {
       return Optional.of("the node is leaving");

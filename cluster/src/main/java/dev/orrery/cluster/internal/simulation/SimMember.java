@@ -200,13 +200,13 @@ public final class SimMember implements TestMember {
   }
 
   @Override
-  public Optional<String> notReady() {
-    return notAlive().or(() -> cluster().notReady());
+  public Optional<String> whyNotReady() {
+    return whyNotAlive().or(() -> cluster().whyNotReady());
   }
 
   @Override
-  public Optional<String> notAlive() {
-    return isAlive() ? cluster().notAlive() : Optional.of("the process has ended");
+  public Optional<String> whyNotAlive() {
+    return isAlive() ? cluster().whyNotAlive() : Optional.of("the process has ended");
   }
 
   @Override

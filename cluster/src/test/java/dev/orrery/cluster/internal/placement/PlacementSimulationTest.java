@@ -101,9 +101,9 @@ class PlacementSimulationTest {
             assertThat(old.isAlive()).isFalse();
             SimMember fresh = simulation.restart(old.index());
             simulation.advance(ofSeconds(8));
-            assertThat(fresh.cluster().notReady()).isPresent();
+            assertThat(fresh.cluster().whyNotReady()).isPresent();
             simulation.advance(ofMillis(1500));
-            assertThat(fresh.cluster().notReady()).isEmpty();
+            assertThat(fresh.cluster().whyNotReady()).isEmpty();
           }
           assertNothingLost(simulation, tenancy);
         });
