@@ -13,6 +13,7 @@ import com.typesafe.config.ConfigFactory;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.orrery.Handle;
 import dev.orrery.Hosting;
+import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.testkit.TestNode;
 import java.io.InputStream;
 import java.sql.Connection;
@@ -33,6 +34,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What a real PostgreSQL does to a journal through its locks, settings, roles and network. */
 class PostgresFaultTest extends WithDatabase {
   private static final String IMPATIENT = "timeout = 2s";
+  private static final String WAITING_COMMITS =
+      """
+      SELECT pid FROM pg_locks WHERE relation = 'orrery_events'::regclass
+        AND pid IN (SELECT pid FROM pg_locks WHERE NOT granted)""";
   private static final Duration BACK_OFF = Duration.ofSeconds(5);
 
   @BeforeEach
@@ -97,16 +102,39 @@ class PostgresFaultTest extends WithDatabase {
               .map(tally -> tally.ask(add(ones)).handle((sum, e) -> e == null))
               .map(CompletionStage::toCompletableFuture)
               .toList();
-      String waiting =
-          """
-          SELECT pid FROM pg_locks WHERE relation = 'orrery_events'::regclass
-            AND pid IN (SELECT pid FROM pg_locks WHERE NOT granted)""";
-      await().until(() -> database.column(waiting).size() == 2);
+      await().until(() -> database.column(WAITING_COMMITS).size() == 2);
       gate.execute("COMMIT");
       assertThat(stored).map(CompletableFuture::join).containsExactlyInAnyOrder(true, false);
       assertThat(spawn(open(), id).call(total())).isEqualTo(before + events);
     }
     assertThat(database.column("SELECT sequence FROM orrery_events")).hasSize(3 * events);
+  }
+
+  @Test
+  void aCancelledTaskKeepsItsConnectionAndIsInterruptedAfterItsCommit() throws Exception {
+    Journal journal = open();
+    database.execute("ALTER TABLE orrery_events ADD backend INT DEFAULT pg_backend_pid()");
+    Handle<Tally> tally = spawn(journal, "a");
+    tally.call(add(1));
+    Statement gate = begin("UPDATE orrery_journal SET last_offset = last_offset");
+    CompletableFuture<Turn> turn = new CompletableFuture<>();
+    CompletableFuture<Boolean> interrupted = new CompletableFuture<>();
+    Tally.Script cancelled =
+        context -> {
+          turn.complete(Turn.current());
+          try {
+            return context.persist(new Tally.Added(1)).total();
+          } finally {
+            interrupted.complete(Thread.interrupted());
+          }
+        };
+    tally.tell(new Tally(cancelled, null));
+    await().until(() -> database.column(WAITING_COMMITS).size() == 1);
+    turn.join().cancel();
+    gate.execute("COMMIT");
+    assertThat(interrupted.join()).isTrue();
+    assertThat(spawn(journal, "a").call(add(1))).isEqualTo(3);
+    assertThat(database.column("SELECT DISTINCT backend FROM orrery_events")).hasSize(1);
   }
 
   @Test

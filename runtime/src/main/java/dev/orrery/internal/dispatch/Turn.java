@@ -35,6 +35,7 @@ public class Turn {
   private @Nullable Object waitingFor;
   private volatile boolean cancelled;
   private boolean shielded;
+  private boolean defersInterrupt;
   private @Nullable Backoff spinning;
 
   Turn(Kind kind, Activity activity) {
@@ -183,12 +184,32 @@ public class Turn {
         pause.run();
       }
       Thread own = thread;
-      if (kind == Kind.TASK && own != null && own != Thread.currentThread()) {
+      if (kind == Kind.TASK && !defersInterrupt && own != null && own != Thread.currentThread()) {
         own.interrupt();
         // A simulation does not see the interrupt.
         activity.machine().unpark(own);
       }
     }
+  }
+
+  /**
+   * Runs work during which a cancellation must not interrupt, as that closes a virtual thread's
+   * socket. The interrupt comes afterwards. Only for the turn's own thread.
+   */
+  public final void withoutInterrupt(Runnable work) {
+    boolean wasCancelled = deferInterrupt(true);
+    try {
+      work.run();
+    } finally {
+      if (deferInterrupt(false) && !wasCancelled && kind == Kind.TASK) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private synchronized boolean deferInterrupt(boolean on) {
+    defersInterrupt = on;
+    return cancelled;
   }
 
   /** Takes back a cancellation and, while on, ignores new ones, so that clean-up can wait. */

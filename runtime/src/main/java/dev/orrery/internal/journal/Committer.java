@@ -1,6 +1,9 @@
 package dev.orrery.internal.journal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.internal.dispatch.Machine;
+import dev.orrery.internal.dispatch.Turn;
 import dev.orrery.internal.limit.LogLimit;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -82,14 +85,14 @@ final class Committer implements AutoCloseable {
    */
   Outcome commit(Append append) {
     Pending pending = new Pending(append);
-    List<Pending> alone = List.of(pending);
+    Turn turn = Turn.current();
     boolean isAlone;
     Thread writer = null;
     synchronized (this) {
       if (closed) {
         return new Outcome.Failed(new SQLException("the journal is closed"), false);
       }
-      isAlone = writesAlone && inFlight == 0 && queue.isEmpty();
+      isAlone = writesAlone && turn != null && inFlight == 0 && queue.isEmpty();
       if (isAlone) {
         inFlight++;
       } else {
@@ -100,7 +103,7 @@ final class Committer implements AutoCloseable {
     wake(writer);
     if (isAlone) {
       try {
-        write(alone);
+        requireNonNull(turn).withoutInterrupt(() -> write(List.of(pending)));
       } finally {
         wake(landedAlone());
       }
