@@ -22,16 +22,20 @@ public final class Shares {
   private static final long STALLED_NANOS = 2_000_000_000;
 
   /**
-   * Searches run on the sockets' loops, so time in which the node itself stood still is excused.
+   * A round is one waiting holder's retry, which has been through its loop's whole queue. So time
+   * in which the node stood still, or a write waited for a busy loop, is not held against a peer.
    */
-  private static final int STALLED_SEARCHES = 10;
+  private static final int STALLED_ROUNDS = 10;
 
   private final Budget.Account account;
-  private final AtomicLong searches = new AtomicLong();
+  private final AtomicLong rounds = new AtomicLong();
 
   // Guarded by this, which is taken before any share's lock.
   private final Set<Share> open = new LinkedHashSet<>();
   private long searchedNanos = System.nanoTime();
+
+  /** The holder whose retries count as rounds. */
+  private @Nullable Share pacer;
 
   Shares(Budget.Account account) {
     this.account = account;
@@ -53,7 +57,13 @@ public final class Shares {
     return account.room() - bytes >= account.used() / 2;
   }
 
+  @SuppressWarnings("ReferenceEquality") // A share is itself alone.
   private synchronized boolean makeRoom(long bytes, Share asker) {
+    if (pacer == asker) {
+      rounds.incrementAndGet();
+    } else if (pacer == null || !pacer.waits || pacer.closed) {
+      pacer = asker;
+    }
     long now = System.nanoTime();
     if (now - searchedNanos < RETRY_NANOS) { // Or each of many that wait would search them all.
       return false;
@@ -62,7 +72,6 @@ public final class Shares {
     while (!fits(bytes)) {
       if (!evictWorst(active.and(share -> share.isStalled(now)))) {
         searchedNanos = now;
-        searches.incrementAndGet();
         return worst(active) == null; // If all wait, one must go first.
       }
     }
@@ -106,7 +115,7 @@ public final class Shares {
     // Written under this.
     private volatile long held;
     private volatile long keptUpNanos;
-    private volatile long keptUpSearches;
+    private volatile long keptUpRounds;
     private volatile boolean closed;
 
     private Share(Runnable eviction) {
@@ -134,12 +143,11 @@ public final class Shares {
     /** The holder is getting on, though it has given nothing back. */
     public void progressed() {
       keptUpNanos = System.nanoTime();
-      keptUpSearches = searches.get();
+      keptUpRounds = rounds.get();
     }
 
     private boolean isStalled(long now) {
-      return now - keptUpNanos >= STALLED_NANOS
-          && searches.get() - keptUpSearches >= STALLED_SEARCHES;
+      return now - keptUpNanos >= STALLED_NANOS && rounds.get() - keptUpRounds >= STALLED_ROUNDS;
     }
 
     /** Says whether it now holds more than a little. */
