@@ -78,7 +78,7 @@ final class CharterClaims {
     this.retryAt = clocks.nanoTime();
   }
 
-  /** Opens accounts with the epoch's voters. A lease that is not valid now can never resume. */
+  /** Opens accounts with the epoch's voters. A lease that is not backed now can never resume. */
   void enterEpoch(long epoch, Quorum quorum) {
     this.epoch = epoch;
     this.quorum = quorum;
@@ -102,7 +102,7 @@ final class CharterClaims {
         continue;
       }
       unsettled.add(unit);
-      if (claim.lease.isValid()) {
+      if (claim.lease.isBacked()) {
         rebid(claim, ballot);
       } else {
         listener.lost(unit, "the voters changed while its lease was not valid");
@@ -278,18 +278,23 @@ final class CharterClaims {
     Bid bid = claim.bid;
     if (claim.lease == null) {
       if (clocks.isBefore(until)) {
-        claim.lease = new TimedLease(clocks, bid.ballot(), until, times.grace(bid.quick()));
+        claim.lease =
+            new TimedLease(
+                clocks, bid.ballot(), until, times.margin(bid.quick()), times.grace(bid.quick()));
         partlyGranted.remove(bid.unit());
         listener.won(bid.unit(), claim.lease);
       }
-    } else if (claim.lease.ballot() == bid.ballot()) {
-      if (claim.lease.renew(until)) {
-        listener.resumed(bid.unit());
+      return;
+    }
+    if (claim.lease.ballot() != bid.ballot()) {
+      if (!claim.lease.raise(bid.ballot())) {
+        listener.lost(bid.unit(), "its lease ran out while it changed its ballot");
+        return;
       }
-    } else if (claim.lease.raise(bid.ballot(), until)) {
       unsettled.remove(bid.unit());
-    } else {
-      listener.lost(bid.unit(), "its lease ran out while it changed its ballot");
+    }
+    if (claim.lease.renew(until)) {
+      listener.resumed(bid.unit());
     }
   }
 

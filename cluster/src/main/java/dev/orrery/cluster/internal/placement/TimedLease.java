@@ -2,6 +2,7 @@ package dev.orrery.cluster.internal.placement;
 
 import dev.orrery.internal.service.Lease;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The right to run a unit for a time. One thread changes it, and any may ask about it.
@@ -12,15 +13,20 @@ import java.util.function.LongSupplier;
 final class TimedLease implements Lease {
   private final Clocks clocks;
   private final long graceNanos;
+  private final long marginNanos;
   private volatile long ballot;
   private volatile long until;
   private volatile long wallUntil;
+  private Clocks.@Nullable Moment backedUntil;
   private boolean suspended;
   private boolean lost;
 
-  TimedLease(Clocks clocks, long ballot, Clocks.Moment until, long graceNanos) {
+  /** Its grants are sure to outlast it by the margin. */
+  TimedLease(Clocks clocks, long ballot, Clocks.Moment until, long marginNanos, long graceNanos) {
     this.clocks = clocks;
     this.graceNanos = graceNanos;
+    this.marginNanos = marginNanos;
+    this.backedUntil = until.plus(marginNanos);
     this.ballot = ballot;
     this.until = until.nanos();
     this.wallUntil = until.wallMillis();
@@ -28,7 +34,7 @@ final class TimedLease implements Lease {
 
   /** A lease from a list of voters: it has no ballot and no grace, and goes by one clock. */
   TimedLease(LongSupplier nanoClock, long until) {
-    this(new Clocks(nanoClock, () -> 0), 0, new Clocks.Moment(until, 1), 0);
+    this(new Clocks(nanoClock, () -> 0), 0, new Clocks.Moment(until, 1), 0, 0);
   }
 
   @Override
@@ -64,16 +70,20 @@ final class TimedLease implements Lease {
     return resumed;
   }
 
+  /** Whether no other node can have won the unit yet, since this lease's grants still run. */
+  synchronized boolean isBacked() {
+    return settle() != State.LOST && backedUntil != null;
+  }
+
   /**
    * Takes a majority for a higher ballot, and tells whether it could. That proves nothing about the
-   * past, so the lease must still be valid: otherwise another node may have run the unit since.
+   * past, so the lease must still be backed: otherwise another node may have run the unit since.
    */
-  synchronized boolean raise(long higher, Clocks.Moment later) {
-    if (settle() != State.VALID) {
+  synchronized boolean raise(long higher) {
+    if (!isBacked()) {
       return false;
     }
     ballot = higher;
-    extend(later);
     return true;
   }
 
@@ -83,6 +93,7 @@ final class TimedLease implements Lease {
     }
     until = later.nanos();
     wallUntil = later.wallMillis();
+    backedUntil = later.plus(marginNanos);
     return true;
   }
 
@@ -99,6 +110,9 @@ final class TimedLease implements Lease {
       suspended = true;
       // A wall clock that is set back must not make it valid again.
       wallUntil = Long.MIN_VALUE;
+    }
+    if (backedUntil != null && !clocks.isBefore(backedUntil)) {
+      backedUntil = null;
     }
     lost |= -nanosLeft() >= graceNanos;
     return lost ? State.LOST : State.SUSPENDED;

@@ -20,6 +20,11 @@ record Times(long quickNanos, long leaseNanos, long silenceNanos, long permitNan
     return quick ? quickNanos * 9 / 5 : leaseNanos + leaseNanos / 10;
   }
 
+  /** For how long after a lease its grants are sure to run, whatever the clocks' rates. */
+  long margin(boolean quick) {
+    return quick ? quickNanos / 2 : 0;
+  }
+
   /** How long a unit stays suspended. */
   long grace(boolean quick) {
     return quick ? Math.max(0, leaseNanos - quickNanos) : 0;

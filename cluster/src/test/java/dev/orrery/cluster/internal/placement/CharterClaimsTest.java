@@ -170,6 +170,27 @@ class CharterClaimsTest {
   }
 
   @Test
+  void aHigherBallotResumesALeaseOnlyWhileItsGrantsAreSureToRun() {
+    win();
+    claims.enterEpoch(2, QUORUM);
+    pass(0);
+    grant(A, B);
+    pass(1499);
+    assertThat(won.get(UNIT).state()).isEqualTo(State.SUSPENDED);
+    grant(A, B);
+    assertThat(won.get(UNIT).state()).isEqualTo(State.VALID);
+    assertThat(resumptions).isEqualTo(1);
+
+    claims.enterEpoch(3, QUORUM);
+    pass(0);
+    grant(A, B);
+    // A voter whose clock is a tenth faster has just let its grant of 1.8 s go.
+    pass(1637);
+    grant(A, B);
+    assertThat(won.get(UNIT).state()).isEqualTo(State.LOST);
+  }
+
+  @Test
   void aSuspendedLeaseIsLostOnlyWhenItsBallotCanFindNoMajority() {
     win();
     long higher = won.get(UNIT).ballot() + 1;

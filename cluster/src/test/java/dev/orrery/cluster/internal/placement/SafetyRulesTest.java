@@ -235,12 +235,19 @@ class SafetyRulesTest {
             claims,
             "votesForAReleasedClaimDoNotCountForTheNext"),
         new Rule(
-            "Only a valid lease takes a higher ballot",
+            "Only a backed lease takes a higher ballot",
             "TimedLease",
-            "settle() != State.VALID",
+            "!isBacked()",
             "false",
             claims,
             "aHigherBallotThatWinsAfterALapseResumesNothing"),
+        new Rule(
+            "A lease is backed no longer than its grants run",
+            "CharterClaims",
+            "times.margin(bid.quick())",
+            "times.grant(bid.quick()) - times.lease(bid.quick())",
+            claims,
+            "aHigherBallotResumesALeaseOnlyWhileItsGrantsAreSureToRun"),
         new Rule(
             "The wall clock counts too",
             "Clocks",
