@@ -1,5 +1,7 @@
 package dev.orrery.benchmarks.orrery;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
 import dev.orrery.CallException;
 import dev.orrery.Hosting;
 import dev.orrery.benchmarks.measure.Check;
@@ -11,6 +13,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
+import org.slf4j.LoggerFactory;
 
 /** What a test cluster of three costs, with a type of durable entity in 64 shards. */
 final class Simulated {
@@ -23,6 +26,8 @@ final class Simulated {
   private Simulated() {}
 
   static void measure(Meter meter) {
+    // Chaos makes commits fail on purpose, and the checks below say if anything is lost.
+    ((Logger) LoggerFactory.getLogger("dev.orrery")).setLevel(Level.OFF);
     Simulated runs = new Simulated();
     millis(meter, "seed", runs::underChaos);
     millis(meter, "start", runs::starting);
