@@ -59,7 +59,7 @@ class LeftoversTest {
   }
 
   @Test
-  void blockedCallersThatAreWokenTogetherAllResumeWhileOthersAreStopped() {
+  void blockedCallersAllResumeAndLeaveNoTimersWhileOthersAreStopped() {
     Handle<Step> callee = node.spawn(Step.SPEC);
     CountDownLatch finished = new CountDownLatch(50);
     for (int i = 0; i < 50; i++) {

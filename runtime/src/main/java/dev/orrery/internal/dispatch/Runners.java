@@ -13,7 +13,7 @@ public final class Runners {
   private final Runner sequential;
   private final ChannelThreads channelThreads;
   private final VirtualThreads virtualThreads;
-  private final @Nullable WorkerPool pool;
+  private final boolean simulated;
 
   /** The pool is null on a {@link SimulatedMachine}. */
   public Runners(String namePrefix, Turns turns, @Nullable WorkerPool pool) {
@@ -21,7 +21,7 @@ public final class Runners {
     Machine machine = turns.activity().machine();
     virtualThreads = new VirtualThreads(machine, namePrefix + "task");
     channelThreads = new ChannelThreads(namePrefix + "channel-", turns);
-    this.pool = pool;
+    simulated = pool == null;
     if (pool == null) {
       workers = new SimulatedRunner(virtualThreads, turns, Turn.Kind.BRIEF);
       sequential = new SimulatedRunner(virtualThreads, turns, Turn.Kind.TASK);
@@ -41,7 +41,7 @@ public final class Runners {
   }
 
   private Runner on(ContextInternal loop) {
-    return pool == null
+    return simulated
         ? new SimulatedRunner(
             turn -> virtualThreads.execute(() -> loop.dispatch(turn)), turns, Turn.Kind.BRIEF)
         : new EventLoopRunner(loop, turns);
@@ -68,9 +68,6 @@ public final class Runners {
    */
   public boolean endSlice() {
     turns.activity().endSlice();
-    if (pool != null) {
-      pool.wakeups.wakeAll();
-    }
     return virtualThreads.tick();
   }
 

@@ -23,7 +23,6 @@ public final class WorkerPool implements Runner {
 
   final long spinNanos;
   final Health health;
-  final Wakeups wakeups = new Wakeups();
   private final String namePrefix;
   private final Turns turns;
   private final Activity activity;

@@ -51,10 +51,6 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
 
   private volatile @Nullable String delay;
   private volatile boolean timerStarted;
-
-  /** A blocked caller frees the timer itself, since the wheel is in its core's cache. */
-  private boolean callerFreesTimer;
-
   private volatile @Nullable Export export;
 
   /** Set before the request is delivered, if this call is one of those that are timed. */
@@ -165,16 +161,6 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
     }
   }
 
-  /** As {@link #startTimeout}, for a caller that will {@link #freeTimer} after its wait. */
-  void startTimeoutOfWait() {
-    callerFreesTimer = true;
-    startTimeout();
-  }
-
-  void freeTimer() {
-    messaging().timers.cancel(this);
-  }
-
   /** Sets the one listener, which runs on the thread that ends the call, or now. */
   void whenDone(Runnable action) {
     listener = action;
@@ -224,7 +210,7 @@ public final class Call<R> extends Timer implements Reply<R>, Caller {
     if (!OUTCOME.compareAndSet(this, (Object) null, result)) {
       return false;
     }
-    if (timerStarted && !callerFreesTimer) {
+    if (timerStarted) {
       messaging().timers.cancel(this);
     }
     Export entry = export;

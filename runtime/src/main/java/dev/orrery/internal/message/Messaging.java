@@ -124,16 +124,13 @@ public final class Messaging {
       turn.spinning().note(spin(call));
     }
     if (!call.isDone()) {
+      call.startTimeout();
       if (turn == null) {
-        call.startTimeout();
         awaitOutside(call, timeout);
       } else {
-        call.startTimeoutOfWait();
         Wait wait = turn.newWait();
         call.whenDone(wait);
-        boolean resumes = turn.await(wait, call);
-        call.freeTimer();
-        if (!resumes) {
+        if (!turn.await(wait, call)) {
           Failure stopped = new Failure(Reason.STOPPED, true, "the caller has lost its lease");
           call.abort(stopped);
           throw stopped.toException("The " + call);
