@@ -56,8 +56,7 @@ final class Reader<M> implements Job {
 
   @Override
   public void run(Turn turn) {
-    int slice = turn.slice();
-    for (int budget = runner.budget(); budget > 0 && turn.slice() == slice; budget--) {
+    for (int budget = runner.budget(); budget > 0 && !turn.isSliceOver(); budget--) {
       Envelope envelope = channel.take(this);
       if (envelope == null) {
         return;

@@ -29,6 +29,7 @@ public class Turn {
 
   long handled;
 
+  private int slice;
   private @Nullable Baton baton;
   private @Nullable Object work;
   private volatile @Nullable Wait wait;
@@ -135,9 +136,13 @@ public class Turn {
     count++;
   }
 
-  /** Changes every few milliseconds. A turn that sees it change has had its share of time. */
-  public final int slice() {
-    return activity.slice();
+  /** Begins a share of time, which ends within a few milliseconds. */
+  final void beginSlice() {
+    slice = activity.slice();
+  }
+
+  public final boolean isSliceOver() {
+    return activity.slice() != slice;
   }
 
   /** Only for the turn's own thread. */

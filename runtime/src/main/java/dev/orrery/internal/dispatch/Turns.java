@@ -38,6 +38,7 @@ public final class Turns {
   /** Runs a turn on this thread. Whoever scheduled it has counted it as activity. */
   public void run(Turn turn, Consumer<Turn> body) {
     turn.thread = Thread.currentThread();
+    turn.beginSlice();
     try {
       Turn.bind(turn);
       live.add(turn);

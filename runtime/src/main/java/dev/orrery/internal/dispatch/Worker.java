@@ -66,7 +66,7 @@ final class Worker extends Thread {
 
   private void runStreak(@Nullable Job first) {
     Job job = first;
-    int slice = turn.slice();
+    turn.beginSlice();
     for (int turns = 1; job != null; turns++) {
       turn.job = job;
       turn.count++;
@@ -77,7 +77,7 @@ final class Worker extends Thread {
         pool.health.fail(e);
       }
       activity.end();
-      job = turns < STREAK && turn.slice() == slice ? turn.takeNext() : null;
+      job = turns < STREAK && !turn.isSliceOver() ? turn.takeNext() : null;
     }
   }
 

@@ -156,7 +156,7 @@ public final class Cell<M> extends Lifecycle<M> implements Resident<M>, Chain.Li
 
   @Override
   public void run(Turn turn) {
-    Tasks tasks = instance.tasks();
+    Tasks tasks = isSteady() ? null : instance.tasks();
     if (tasks == null) {
       drain(turn);
     } else {
@@ -168,8 +168,7 @@ public final class Cell<M> extends Lifecycle<M> implements Resident<M>, Chain.Li
 
   @SuppressWarnings("unchecked") // Only an M gets into the mailbox.
   private void drain(Turn turn) {
-    int slice = turn.slice();
-    int budget = setup.runner().budget();
+    int handled = 0;
     do {
       boolean steady = isSteady();
       if (!steady && !advance(turn)) {
@@ -177,24 +176,34 @@ public final class Cell<M> extends Lifecycle<M> implements Resident<M>, Chain.Li
       }
       Envelope envelope = steady ? take(turn) : takeOldest(turn);
       if (envelope == null) {
-        if (rest()) {
-          // A flag raised just before the mailbox went idle has woken nobody.
-          if (isWoken() && wake()) {
-            setup.runner().requeue(this);
-          }
+        if (goIdle()) {
           return;
         }
       } else if (steady && envelope.getClass() == Envelope.class) {
         turn.addHandled(1);
-        Throwable failure = instance.receive((M) envelope.message());
+        Throwable failure = instance.receive(setup.userCode(), (M) envelope.message());
         if (failure != null) {
           failed(turn, failure, envelope.message());
+        } else if (isBetweenBatches() && !turn.hasTimeToSpare() && isSteady() && goIdle()) {
+          return; // Most turns are of one message, and end here.
         }
       } else {
         Handling.dispatch(this, envelope, turn);
       }
-    } while (--budget > 0 && turn.slice() == slice);
+    } while (++handled < setup.runner().budget() && !turn.isSliceOver());
     setup.runner().requeue(this);
+  }
+
+  /** False if a message has come. If true, the turn must end at once. */
+  private boolean goIdle() {
+    if (!rest()) {
+      return false;
+    }
+    // A flag raised just before the mailbox went idle has woken nobody.
+    if (isWoken() && wake()) {
+      setup.runner().requeue(this);
+    }
+    return true;
   }
 
   private @Nullable Envelope takeOldest(Turn turn) {

@@ -78,7 +78,7 @@ final class Handling {
     turn.addHandled(1);
     turn.work(letter);
     Tracer.Scope scope = cell.messaging().instruments().enterTrace(envelope, cell, message);
-    Throwable failure = cell.instance.receive((M) message);
+    Throwable failure = cell.instance.receive(cell.setup.userCode(), (M) message);
     turn.work(null);
     if (scope != null) {
       scope.exit(failure);

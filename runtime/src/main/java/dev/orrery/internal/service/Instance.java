@@ -85,8 +85,8 @@ final class Instance<M> extends Context<M> {
     return userCode().run(() -> service.onStart(this));
   }
 
-  @Nullable Throwable receive(M message) {
-    return userCode().receive(behavior, this, message);
+  @Nullable Throwable receive(UserCode door, M message) {
+    return door.receive(behavior, this, message);
   }
 
   /** Runs {@code onStop}, and ends what does not outlive an instance. */
