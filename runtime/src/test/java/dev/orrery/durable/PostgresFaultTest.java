@@ -206,6 +206,28 @@ class PostgresFaultTest extends WithDatabase {
   }
 
   @Test
+  void erasingAndReadingOneIdTouchOnlyItsOwnEventsAlsoBeforeAnalyze() throws Exception {
+    try (Journal journal = Journal.open(database.config())) {
+      spawn(journal, "other").call(add(new long[2000]));
+      Handle<Tally> tally = spawn(journal, "a");
+      tally.call(add(1, 2, 3));
+      assertThat(journal.read(Tally.TYPE, "a", 1, 100)).hasSize(3);
+      tally.call(Tally.erase());
+    }
+
+    // A backend reports its counts when it ends.
+    String deleted =
+        "SELECT n_tup_del FROM pg_stat_user_tables WHERE relid = 'orrery_events'::regclass";
+    await().until(() -> database.column(deleted).equals(List.of("3")));
+    String read =
+        """
+        SELECT sum(idx_tup_read) + max(seq_tup_read)
+        FROM pg_stat_user_indexes JOIN pg_stat_user_tables USING (relid)
+        WHERE relid = 'orrery_events'::regclass""";
+    assertThat(Long.parseLong(database.column(read).getFirst())).isLessThan(100);
+  }
+
+  @Test
   void aPoolGetsItsConnectionsBackAsTheyWere() throws Exception {
     HikariDataSource pool = closedLater(new HikariDataSource());
     pool.setJdbcUrl(database.url());

@@ -92,6 +92,7 @@ final class PostgresBatch {
         , received AS (
           DELETE FROM orrery_messages WHERE journal_offset = ANY (ARRAY(
             SELECT journal_offset FROM $ROWS AS m (type, id, journal_offset) WHERE $WON)))"""),
+    // Without ORDER BY, a plan made before ANALYZE would read the whole type by its offsets.
     ERASURES(
         "text text int8 int8",
         """
@@ -100,7 +101,11 @@ final class PostgresBatch {
           SELECT type, id, start + place, stored_at
           FROM base, $ROWS AS e (type, id, place, stored_at) WHERE $WON
           RETURNING type, id
-        ), erased_events AS (DELETE FROM orrery_events WHERE $ERASED
+        ), erased_events AS (
+          DELETE FROM orrery_events WHERE ctid = ANY (ARRAY(
+            SELECT own.ctid FROM erased, LATERAL (
+              SELECT ctid FROM orrery_events WHERE type = erased.type AND id = erased.id
+              ORDER BY sequence) own))
         ), erased_snapshots AS (DELETE FROM orrery_snapshots WHERE $ERASED
         ), erased_reminders AS (DELETE FROM orrery_reminders WHERE $ERASED)""");
 
