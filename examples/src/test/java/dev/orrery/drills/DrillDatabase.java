@@ -84,11 +84,35 @@ public final class DrillDatabase implements AutoCloseable {
   public void startStandby(int port) throws InterruptedException {
     // A backup leaves out what is named so, and it is deleted with the rest.
     String folder = data.resolve("pgsql_tmp_standby").toString();
-    Process copy = lab.startServer("basebackup", OWNER, program("pg_basebackup"), "-h", data.toString(), "-D", folder, "-RN", "-cfast");
+    Process copy =
+        lab.startServer(
+            "basebackup",
+            OWNER,
+            program("pg_basebackup"),
+            "-h",
+            data.toString(),
+            "-D",
+            folder,
+            "-RN",
+            "-cfast");
     assertThat(copy.waitFor()).as("pg_basebackup; see " + lab.directory()).isZero();
-    standby = lab.startServer("standby", OWNER, program("postgres"), "-D", folder, "-k", folder, "-h", lab.serverHost(), "-p", "" + port);
+    standby =
+        lab.startServer(
+            "standby",
+            OWNER,
+            program("postgres"),
+            "-D",
+            folder,
+            "-k",
+            folder,
+            "-h",
+            lab.serverHost(),
+            "-p",
+            "" + port);
     Path log = lab.directory().resolve("standby.log");
-    await().atMost(NodeProcess.PATIENCE).until(() -> Files.readString(log).contains("ready to accept"));
+    await()
+        .atMost(NodeProcess.PATIENCE)
+        .until(() -> Files.readString(log).contains("ready to accept"));
   }
 
   private String program(String name) {

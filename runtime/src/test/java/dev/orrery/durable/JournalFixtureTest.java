@@ -1,11 +1,10 @@
 package dev.orrery.durable;
 
-import dev.orrery.Hosting;
-import java.util.concurrent.CopyOnWriteArrayList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.Handle;
+import dev.orrery.Hosting;
 import dev.orrery.Key;
 import dev.orrery.Reply;
 import dev.orrery.testkit.Probe;
@@ -21,10 +20,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Every release must open the journals of versions 1 and 2. Never change the fixtures to make it pass. */
+/**
+ * Every release must open the journals of versions 1 and 2. Never change the fixtures to make it
+ * pass.
+ */
 class JournalFixtureTest extends OnEachDatabase {
   sealed interface Entry {}
 
@@ -127,13 +130,18 @@ class JournalFixtureTest extends OnEachDatabase {
     }
     Journal journal = open();
     List<String> heard = new CopyOnWriteArrayList<>();
-    Projection.Subscriber<Purse.Noted> mail = new Projection.Subscriber<>() {
-      @Override
-      public void handle(StoredEvent<Purse.Noted> stored) { heard.add(stored.event().text()); }
+    Projection.Subscriber<Purse.Noted> mail =
+        new Projection.Subscriber<>() {
+          @Override
+          public void handle(StoredEvent<Purse.Noted> stored) {
+            heard.add(stored.event().text());
+          }
 
-      @Override
-      public void erased(String id) { heard.add("erased " + id); }
-    };
+          @Override
+          public void erased(String id) {
+            heard.add("erased " + id);
+          }
+        };
     Handle<Projection> subscription = node.spawn(journal.subscription("mail", Purse.TYPE, mail));
     journal.entities(node, Purse.TYPE, () -> new Purse.Service(Purse.STORE), Hosting.anywhere());
     node.awaitIdle();
@@ -141,8 +149,15 @@ class JournalFixtureTest extends OnEachDatabase {
     subscription.call(Projection.resume());
     node.awaitIdle();
     assertThat(heard).containsExactly("unseen", "erased eve", "waiting");
-    assertThat(journal.store.messages().backlog()).extracting("waiting", "parked").containsExactly(2L, 1L);
-    var profile = node.spawn(journal.spec(StoredStateTest.PROFILE, "p", StoredStateTest.Profiles::new));
-    assertThat(profile.<StoredStateTest.Profile>call(reply -> new StoredStateTest.Rename("", reply)).name()).isEqualTo("Ada");
+    assertThat(journal.store.messages().backlog())
+        .extracting("waiting", "parked")
+        .containsExactly(2L, 1L);
+    var profile =
+        node.spawn(journal.spec(StoredStateTest.PROFILE, "p", StoredStateTest.Profiles::new));
+    assertThat(
+            profile
+                .<StoredStateTest.Profile>call(reply -> new StoredStateTest.Rename("", reply))
+                .name())
+        .isEqualTo("Ada");
   }
 }

@@ -1,6 +1,5 @@
 package dev.orrery.durable;
 
-
 import dev.orrery.testkit.TestNode;
 import java.nio.file.Path;
 import java.sql.SQLException;

@@ -5,10 +5,10 @@ import dev.orrery.Reply;
 import dev.orrery.durable.DurableContext;
 import dev.orrery.durable.DurableType;
 import dev.orrery.durable.ValueService;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.LinkedHashMap;
 import java.util.stream.Stream;
 
 /** One customer's cart. Nobody needs its history, so it is plain state. */

@@ -16,8 +16,17 @@ import java.util.TreeMap;
 /** What must be true of the {@link Books} once all faults have healed. */
 record Audit(Journal journal) {
   private static final List<String> TABLES =
-      List.of("orrery_streams", "orrery_events", "orrery_snapshots", "orrery_reminders", "orrery_messages",
-          "orrery_erasures", "orrery_projections", "orrery_ageing", "account_rows", "customer_rows");
+      List.of(
+          "orrery_streams",
+          "orrery_events",
+          "orrery_snapshots",
+          "orrery_reminders",
+          "orrery_messages",
+          "orrery_erasures",
+          "orrery_projections",
+          "orrery_ageing",
+          "account_rows",
+          "customer_rows");
 
   static String secretOf(String customer) {
     return "secret(" + customer + ")";
@@ -29,8 +38,7 @@ record Audit(Journal journal) {
 
   /** Whether no message waits, and no projection has anything left to do. */
   boolean isAtRest() {
-    return rows(
-            """
+    return rows("""
             SELECT id FROM orrery_messages UNION ALL SELECT name FROM orrery_projections p WHERE must_reset
               OR EXISTS (SELECT 1 FROM orrery_events e WHERE e.type = p.type AND e.journal_offset > p.journal_offset)
               OR EXISTS (SELECT 1 FROM orrery_erasures e WHERE e.type = p.type AND e.journal_offset > p.journal_offset)""")
@@ -45,21 +53,32 @@ record Audit(Journal journal) {
     for (StoredEvent<Books.Event> stored : journal.read(Books.ACCOUNT, 0, 100_000)) {
       balances.merge(stored.id(), Books.change(stored.event()), Long::sum);
       if (stored.event() instanceof Books.Paid(String to, long amount)) {
-        sent.computeIfAbsent(stored.id() + ">" + to, pair -> new ArrayList<>()).add(payment(stored.id(), stored.sequence(), amount));
+        sent.computeIfAbsent(stored.id() + ">" + to, pair -> new ArrayList<>())
+            .add(payment(stored.id(), stored.sequence(), amount));
       } else if (stored.event() instanceof Books.Credited(String from, long number, long amount)) {
-        received.computeIfAbsent(from + ">" + stored.id(), pair -> new ArrayList<>()).add(payment(from, number, amount));
+        received
+            .computeIfAbsent(from + ">" + stored.id(), pair -> new ArrayList<>())
+            .add(payment(from, number, amount));
       }
     }
     assertThat(received).as("each pair's messages, once and in order").isEqualTo(sent);
-    assertThat(balances.values().stream().mapToLong(Long::longValue).sum()).as("the total").isZero();
+    assertThat(balances.values().stream().mapToLong(Long::longValue).sum())
+        .as("the total")
+        .isZero();
     assertThat(rows("SELECT id, balance FROM account_rows ORDER BY id"))
         .as("the read model")
         .isEqualTo(balances.entrySet().stream().map(e -> e.getKey() + " " + e.getValue()).toList());
 
     List<String> erased = rows("SELECT id FROM orrery_erasures");
-    String everything = TABLES.stream().flatMap(table -> rows("SELECT * FROM " + table).stream()).toList().toString();
+    String everything =
+        TABLES.stream()
+            .flatMap(table -> rows("SELECT * FROM " + table).stream())
+            .toList()
+            .toString();
     assertThat(erased).as("erased ids").isNotEmpty().doesNotHaveDuplicates();
-    assertThat(erased).as("erased, yet in a table").noneMatch(id -> everything.contains(secretOf(id)));
+    assertThat(erased)
+        .as("erased, yet in a table")
+        .noneMatch(id -> everything.contains(secretOf(id)));
 
     List<String> kept = new ArrayList<>(erased.stream().map(id -> "erased:" + id).toList());
     sent.values().forEach(kept::addAll);

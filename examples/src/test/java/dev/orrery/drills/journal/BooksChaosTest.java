@@ -50,7 +50,8 @@ class BooksChaosTest {
         if (i == 20) {
           cluster.chaos(ofSeconds(40));
         }
-        Books.request(cluster.member(random.nextInt(3)).node(), random, "c" + i).thenAccept(promises::add);
+        Books.request(cluster.member(random.nextInt(3)).node(), random, "c" + i)
+            .thenAccept(promises::add);
         cluster.advance(ofMillis(random.nextInt(500)));
       }
       cluster.advance(ofSeconds(60));

@@ -25,7 +25,9 @@ import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** The books on real processes. One goes through PgBouncer, and one has a standby as its first host. */
+/**
+ * The books on real processes. One goes through PgBouncer, and one has a standby as its first host.
+ */
 class BooksDrill {
   private static final Path PGBOUNCER = Path.of("/usr/sbin/pgbouncer");
   private static final String ACKED = "acked ";
@@ -66,7 +68,8 @@ class BooksDrill {
   void theyBalanceThroughCrashesOfNodesAndOfPostgres() throws Exception {
     try (Lab lab = Lab.isolated("books", "a", "b", "c");
         DrillDatabase database = new DrillDatabase(lab)) {
-      assumeTrue(database.isPostgres() && Files.exists(PGBOUNCER), "It needs PostgreSQL and PgBouncer");
+      assumeTrue(
+          database.isPostgres() && Files.exists(PGBOUNCER), "It needs PostgreSQL and PgBouncer");
       String host = lab.serverHost();
       String unsafe = "&options=-c%20synchronous_commit=off";
       database.startStandby(5433);
@@ -74,7 +77,10 @@ class BooksDrill {
       Launch direct = launch(database.url() + unsafe);
       Launch standbyFirst = launch(database.url().replace(host, host + ":5433," + host + ":5432"));
       Launch pooled = launch(database.url().replace(host, host + ":6432"));
-      List<NodeProcess> runs = new ArrayList<>(List.of(lab.start("a", direct), lab.start("b", standbyFirst), lab.start("c", pooled)));
+      List<NodeProcess> runs =
+          new ArrayList<>(
+              List.of(
+                  lab.start("a", direct), lab.start("b", standbyFirst), lab.start("c", pooled)));
       awaitProgress(runs);
 
       runs.get(0).kill();
@@ -88,15 +94,20 @@ class BooksDrill {
 
       List<NodeProcess> left = runs.stream().filter(NodeProcess::isAlive).toList();
       left.forEach(node -> node.ask("halt"));
-      String promises = String.join(" ", runs.stream().flatMap(node -> acked(node).stream()).toList());
+      String promises =
+          String.join(" ", runs.stream().flatMap(node -> acked(node).stream()).toList());
       // A request that was under way at the halt may yet be stored.
-      await().atMost(PATIENCE).untilAsserted(() -> {
-        assertThat(left.getFirst().ask("rests")).isEqualTo("true");
-        assertThat(left.getFirst().ask("check " + promises)).matches("\\d+ payments");
-      });
+      await()
+          .atMost(PATIENCE)
+          .untilAsserted(
+              () -> {
+                assertThat(left.getFirst().ask("rests")).isEqualTo("true");
+                assertThat(left.getFirst().ask("check " + promises)).matches("\\d+ payments");
+              });
       System.out.println(left.getFirst().ask("check " + promises));
       for (String run : List.of("postgres-1.log", "postgres-2.log")) {
-        assertThat(Files.readString(lab.directory().resolve(run))).doesNotContain("prepared statement");
+        assertThat(Files.readString(lab.directory().resolve(run)))
+            .doesNotContain("prepared statement");
       }
     }
   }
@@ -125,11 +136,18 @@ class BooksDrill {
         """
             .formatted(lab.serverHost()));
     lab.startServer("pgbouncer", "postgres", PGBOUNCER.toString(), settings.toString());
-    await().atMost(PATIENCE).until(() -> Files.readString(lab.directory().resolve("pgbouncer.log")).contains("process up"));
+    await()
+        .atMost(PATIENCE)
+        .until(
+            () ->
+                Files.readString(lab.directory().resolve("pgbouncer.log")).contains("process up"));
   }
 
   private static List<String> acked(NodeProcess node) {
-    return node.lines().stream().filter(line -> line.startsWith(ACKED)).map(line -> line.substring(ACKED.length())).toList();
+    return node.lines().stream()
+        .filter(line -> line.startsWith(ACKED))
+        .map(line -> line.substring(ACKED.length()))
+        .toList();
   }
 
   private static void awaitProgress(List<NodeProcess> runs) {

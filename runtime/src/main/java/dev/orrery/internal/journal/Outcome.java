@@ -13,7 +13,9 @@ public sealed interface Outcome {
     /** Whether the database is well, and refused what this append holds. */
     public boolean isForItsContent() {
       // A deadlock, or a missing table or right, may hit one append, and yet is not its fault.
-      return cause instanceof Rejected rejected && rejected.forItsContent && !String.valueOf(rejected.getSQLState()).matches("4[02].*");
+      return cause instanceof Rejected rejected
+          && rejected.forItsContent
+          && !String.valueOf(rejected.getSQLState()).matches("4[02].*");
     }
   }
 }

@@ -28,9 +28,9 @@ import org.junit.jupiter.api.Timeout;
 import org.slf4j.LoggerFactory;
 
 /**
- * 4,096 shards and 1,000 singletons, on 8 members or on {@code -Dmembers}. It logs what each
- * event costs a member. The CPU time is that of all the simulation's threads, so it includes the
- * links and the simulation itself.
+ * 4,096 shards and 1,000 singletons, on 8 members or on {@code -Dmembers}. It logs what each event
+ * costs a member. The CPU time is that of all the simulation's threads, so it includes the links
+ * and the simulation itself.
  */
 @Timeout(value = 1, unit = TimeUnit.HOURS)
 class PlacementScaleTest {
