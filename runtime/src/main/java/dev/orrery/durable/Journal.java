@@ -103,7 +103,7 @@ public final class Journal implements AutoCloseable {
    * @throws com.typesafe.config.ConfigException if a setting is wrong
    */
   public static Journal open(Config config) {
-    return new Journal(new Database.AtUrl(config), config, Machine.REAL);
+    return new Journal(new Database.AtUrl(config), config, Machine.real());
   }
 
   /** As {@link #open(DataSource, Config)}, with the process's settings. */
@@ -116,7 +116,7 @@ public final class Journal implements AutoCloseable {
    * each commit and read, so it should be a pool. Closing the journal leaves it open.
    */
   public static Journal open(DataSource pool, Config config) {
-    return new Journal(new Database.Supplied(requireNonNull(pool, "pool")), config, Machine.REAL);
+    return new Journal(new Database.Supplied(requireNonNull(pool, "pool")), config, Machine.real());
   }
 
   /**

@@ -13,7 +13,7 @@ public final class Activity {
   private volatile int slice;
 
   public Activity(boolean counting) {
-    this(counting, Machine.REAL);
+    this(counting, Machine.real());
   }
 
   public Activity(boolean counting, Machine machine) {

@@ -10,10 +10,12 @@ import java.util.random.RandomGenerator;
  * must not wait while it holds one. For any thread.
  */
 public interface Machine {
-  Machine REAL = new RealMachine();
-
   /** A wait with no limit. */
   long FOREVER = Long.MAX_VALUE;
+
+  static Machine real() {
+    return RealMachine.INSTANCE;
+  }
 
   /** As {@link System#nanoTime}. */
   long nanoTime();

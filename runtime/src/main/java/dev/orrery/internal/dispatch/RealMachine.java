@@ -7,6 +7,8 @@ import java.util.random.RandomGenerator;
 
 /** The JVM's own threads, clocks and random numbers. */
 final class RealMachine implements Machine {
+  static final Machine INSTANCE = new RealMachine();
+
   private final RandomGenerator random = () -> ThreadLocalRandom.current().nextLong();
 
   @Override

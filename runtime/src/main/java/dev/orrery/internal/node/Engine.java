@@ -84,7 +84,7 @@ final class Engine {
     return new Engine(
         node,
         settings,
-        Machine.REAL,
+        Machine.real(),
         new AtomicLong(),
         timers -> ((InstantSource) () -> start.plusNanos(timers.now())).withZone(ZoneOffset.UTC));
   }

@@ -187,7 +187,7 @@ public final class LocalNode implements Node {
   public static LocalNode start(Config given, @Nullable Vertx vertx) {
     Config config = Settings.resolve(given);
     return new LocalNode(
-        config, s -> Engine.on(Machine.REAL, loneId(config), s), vertx, new NoNetwork());
+        config, s -> Engine.on(Machine.real(), loneId(config), s), vertx, new NoNetwork());
   }
 
   /**

@@ -65,7 +65,7 @@ record RealFabric(Membership membership, Bus bus, Optional<Vertx> given, Optiona
 
   @Override
   public Machine machine() {
-    return Machine.REAL;
+    return Machine.real();
   }
 
   @Override

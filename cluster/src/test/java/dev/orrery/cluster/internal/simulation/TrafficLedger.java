@@ -17,8 +17,8 @@ final class TrafficLedger {
     SimMember to;
     long sentAtNanos;
     int handled;
-    int reported;
-    boolean surelyLost;
+    int surelyLost;
+    int inDoubt;
   }
 
   /** A call or a watch, which must end once. */
@@ -62,8 +62,11 @@ final class TrafficLedger {
 
   void reported(int number, boolean mayHaveArrived) {
     Message message = messages.get(number);
-    message.reported++;
-    message.surelyLost |= !mayHaveArrived;
+    if (mayHaveArrived) {
+      message.inDoubt++;
+    } else {
+      message.surelyLost++;
+    }
   }
 
   Wait begin(String what, SimMember on) {
@@ -107,11 +110,10 @@ final class TrafficLedger {
   }
 
   private static String problem(Message message) {
-    if (message.handled > 1 || message.reported > 1) {
-      return "was handled " + message.handled + " and reported " + message.reported + " times";
-    }
-    if (message.handled == 1 && message.surelyLost) {
-      return "was handled, but reported as surely lost";
+    // Whichever its one fate, a sender that missed the acknowledgement reports it as in doubt.
+    if (message.handled + message.surelyLost > 1 || message.inDoubt > 1) {
+      return "was handled %d times, and reported %d times as surely lost and %d as in doubt"
+          .formatted(message.handled, message.surelyLost, message.inDoubt);
     }
     // A crash excuses only what was sent before it.
     boolean inCrash =
@@ -119,6 +121,8 @@ final class TrafficLedger {
             || (!message.to.isAlive()
                 && message.to.crashedAtNanos() != Long.MAX_VALUE
                 && message.sentAtNanos <= message.to.crashedAtNanos());
-    return message.handled + message.reported == 0 && !inCrash ? "vanished" : null;
+    return message.handled + message.surelyLost + message.inDoubt == 0 && !inCrash
+        ? "vanished"
+        : null;
   }
 }
