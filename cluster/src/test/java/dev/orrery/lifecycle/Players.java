@@ -101,7 +101,10 @@ public final class Players implements Scenario {
               : member.node().lookup(mix.key());
       Act act = Mix.pick(random, calm || random.nextInt(4) > 0 ? Act.CALM : Act.ALL);
       String sender = "run " + member.id().incarnation();
-      Told told = new Told(sender, numbers++, act, Mix.pick(random, Mix.DELAYS));
+      int delay = Mix.pick(random, Mix.DELAYS);
+      // A move waits 250 ms for a stash, and then reports it. A calm run stays within that.
+      int within = calm && act == Act.STASH ? Math.min(delay, 200) : delay;
+      Told told = new Told(sender, numbers++, act, within);
       switch (random.nextInt(3)) {
         case 0 -> target.tell(told);
         case 1 -> target.send(told);
