@@ -1,5 +1,6 @@
 package dev.orrery.cluster.internal.admin;
 
+import io.netty.channel.Channel;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.net.impl.ConnectionBase;
 import java.util.LinkedHashSet;
@@ -20,6 +21,15 @@ final class OpenConnections {
     }
     open.add(connection);
     connection.closeHandler(closed -> open.remove(connection));
+  }
+
+  /**
+   * Whether the socket takes no more. Vert.x's own queue would not tell: behind an answer that
+   * cannot be written, it may stop reading requests, and then never fills.
+   */
+  static boolean isBackedUp(HttpConnection connection) {
+    Channel channel = ((ConnectionBase) connection).channel();
+    return !channel.isWritable() && !channel.flush().isWritable();
   }
 
   /** Closes without waiting for a client to read what was written. */

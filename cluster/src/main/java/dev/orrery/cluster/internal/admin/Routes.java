@@ -82,7 +82,7 @@ final class Routes {
   }
 
   private void admit(RoutingContext request) {
-    if (request.response().writeQueueFull()) {
+    if (OpenConnections.isBackedUp(request.request().connection())) {
       // It asks again without reading the answers.
       OpenConnections.cutOff(request.request().connection());
       return;

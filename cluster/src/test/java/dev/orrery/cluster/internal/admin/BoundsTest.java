@@ -19,10 +19,15 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The admin port under more than it can take, and on a node that has no thread to spare. */
 @ExtendWith(SharedCluster.class)
 class BoundsTest {
+  private static final String LARGE_ANSWER =
+      "GET /console/uplot.js HTTP/1.1\r\nHost: localhost\r\n\r\n";
+
   @Test
   void probesMetricsAndOtherMembersAnswerWhileNoVirtualThreadCanRun(TestCluster cluster) {
     AtomicBoolean hogging = new AtomicBoolean(true);
@@ -81,15 +86,16 @@ class BoundsTest {
     }
   }
 
-  @Test
-  void aClientThatAsksAndNeverReadsIsCutOff() throws IOException {
-    byte[] request = "GET /console/uplot.js HTTP/1.1\r\nHost: localhost\r\n\r\n".getBytes(UTF_8);
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 8, 20, 60, 100, 500})
+  void aClientThatAsksAndNeverReadsIsCutOff(int atOnce) throws IOException {
+    byte[] requests = LARGE_ANSWER.repeat(atOnce).getBytes(UTF_8);
     try (AdminServer server = AdminServer.listen(Ports.settings(""));
         Socket deaf = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
       assertThatThrownBy(
               () -> {
                 for (int i = 0; i < 20_000; i++) {
-                  deaf.getOutputStream().write(request);
+                  deaf.getOutputStream().write(i == 0 ? requests : LARGE_ANSWER.getBytes(UTF_8));
                   LockSupport.parkNanos(100_000);
                 }
               })
