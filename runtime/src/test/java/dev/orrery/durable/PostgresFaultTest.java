@@ -137,11 +137,18 @@ class PostgresFaultTest extends WithDatabase {
     assertThat(database.column("SELECT DISTINCT backend FROM orrery_events")).hasSize(1);
   }
 
-  @Test
-  void aCommitThatWasGivenUpCannotLandAfterTheRecovery() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aCommitThatWasGivenUpCannotLandAfterTheRecovery(boolean tickerIsLate) throws Exception {
     Relay relay = closedLater(new Relay(database));
-    Handle<Tally> tally = spawn(openAt(relay.url(), false, IMPATIENT), "a");
+    Journal journal = openAt(relay.url(), false, IMPATIENT);
+    Handle<Tally> tally = spawn(journal, "a");
     tally.call(add(1));
+    if (tickerIsLate) {
+      CompletableFuture<Void> held = new CompletableFuture<>();
+      closedLater(() -> held.complete(null));
+      journal.store.onPoll(held::join);
+    }
     relay.atNextCommit.set(Relay.Hold.EVERYTHING);
     assertThat(failureOf(() -> tally.call(add(10), Duration.ofMinutes(1))).mayHaveBeenStored())
         .isTrue();

@@ -134,7 +134,8 @@ final class Connections implements AutoCloseable {
       return result;
     } catch (SQLException e) {
       discardResting(); // What broke this connection has probably broken them too.
-      throw loan.ended.get() && !(e instanceof Rejected) ? silence(e) : e;
+      // The driver's own timeout may come before the ticker has cut the connection.
+      throw nanosLeft(loan) <= 0 && !(e instanceof Rejected) ? silence(e) : e;
     } finally {
       lent.remove(loan);
       if (loan.ended.compareAndSet(false, true) && reusable) {
@@ -173,7 +174,7 @@ final class Connections implements AutoCloseable {
   long abortOverdue() {
     long next = timeout.toNanos();
     for (Lent loan : lent) {
-      long left = loan.sinceNanos + timeout.toNanos() - machine.nanoTime();
+      long left = nanosLeft(loan);
       if (left > 0) {
         next = Math.min(next, left);
       } else if (loan.ended.compareAndSet(false, true)) {
@@ -182,6 +183,10 @@ final class Connections implements AutoCloseable {
       }
     }
     return next;
+  }
+
+  private long nanosLeft(Lent loan) {
+    return loan.sinceNanos + timeout.toNanos() - machine.nanoTime();
   }
 
   private static void abort(Connection connection) {
