@@ -1,5 +1,7 @@
 package dev.orrery.internal.mailbox;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.internal.lock.Fields;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -25,12 +27,35 @@ public class Mailbox {
   private static final VarHandle HEAD = Fields.find(MethodHandles.lookup(), "head", Mark.class);
   private static final VarHandle TAKEN = Fields.find(MethodHandles.lookup(), "taken", int.class);
 
+  private static final VarHandle CURSOR =
+      Fields.find(MethodHandles.lookup(), "cursor", Envelope.class);
+  private static final VarHandle NUMBER =
+      Fields.find(MethodHandles.lookup().in(Mark.class), "number", int.class);
+
   private volatile Mark head = STARTING;
 
-  /** The envelope that was taken last; the private list follows it. */
+  /** The envelope that was taken last, which the private list follows, or a {@link Batch}. */
   private @Nullable Envelope cursor;
 
+  /** It lags while there is a batch. */
   private int taken;
+
+  /**
+   * The reader's place among several envelopes: it links to the one that was taken last, and has
+   * its number. Kept in the mailbox, the place would share a cache line with the writers' head, and
+   * each step would pay the collector for pointing from an old object to a young one.
+   */
+  private static final class Batch extends Envelope {
+    Batch() {
+      super("batch");
+    }
+
+    Envelope moveTo(Envelope next) {
+      link = next;
+      NUMBER.setRelease((Mark) this, next.number);
+      return next;
+    }
+  }
 
   /** What became of an envelope. */
   public enum Push {
@@ -74,17 +99,25 @@ public class Mailbox {
 
   /** Takes the oldest envelope, if there is one. For the reader. */
   public final @Nullable Envelope poll() {
-    Envelope last = cursor;
-    Envelope next = last == null ? null : last.link;
-    if (next == null) {
-      next = reverse(head, taken);
-      if (next == null) {
-        return null;
+    if (cursor instanceof Batch batch) {
+      Envelope next = requireNonNull(batch.link).link;
+      if (next != null) {
+        return batch.moveTo(next);
       }
+      TAKEN.setRelease(this, batch.number);
     }
-    cursor = next;
-    TAKEN.setRelease(this, next.number);
-    return next;
+    Mark newest = head;
+    // Made first, since a full heap must not strike a list that only this method knows.
+    Batch batch = newest != CLOSED && newest.number - taken > 1 ? new Batch() : null;
+    Envelope oldest = reverse(newest, taken);
+    if (oldest != null) {
+      TAKEN.setRelease(this, oldest.number);
+      if (batch != null) {
+        batch.moveTo(oldest);
+      }
+      CURSOR.setRelease(this, batch != null ? batch : oldest);
+    }
+    return oldest;
   }
 
   /** As {@link #poll}, for an envelope that will be kept, and so must not keep later ones alive. */
@@ -94,7 +127,11 @@ public class Mailbox {
       Envelope standIn = new Envelope("kept");
       standIn.link = kept.link;
       kept.link = null;
-      cursor = standIn;
+      if (cursor instanceof Batch batch) {
+        batch.link = standIn;
+      } else {
+        cursor = standIn;
+      }
     }
     return kept;
   }
@@ -106,17 +143,17 @@ public class Mailbox {
 
   /** Whether the reader has taken all of its last batch, and has not rested since. */
   public final boolean isBetweenBatches() {
-    Envelope last = cursor;
+    Envelope last = current();
     return last != null && last.link == null;
   }
 
   /** Gives up reading, unless an envelope has come since {@link #poll} found none. */
   public final boolean rest() {
     Mark last = head;
-    if (last.number != taken) {
+    if (last.number != taken()) {
       return false;
     }
-    cursor = null;
+    forgetCursor();
     return HEAD.compareAndSet(this, last, new Mark(taken));
   }
 
@@ -126,12 +163,13 @@ public class Mailbox {
     if (last == CLOSED) {
       return;
     }
-    int handed = taken;
-    for (Envelope e = cursor == null ? null : cursor.link; e != null; e = e.link) {
+    int handed = taken();
+    Envelope inHand = current();
+    for (Envelope e = inHand == null ? null : inHand.link; e != null; e = e.link) {
       handed = e.number;
       left.accept(e);
     }
-    cursor = null;
+    forgetCursor();
     for (Envelope e = reverse(last, handed); e != null; e = e.link) {
       left.accept(e);
     }
@@ -145,7 +183,11 @@ public class Mailbox {
 
   /** How many envelopes were taken; it wraps. For any thread. */
   public final int taken() {
-    return (int) TAKEN.getAcquire(this);
+    Envelope place = (Envelope) CURSOR.getAcquire(this);
+    int own = (int) TAKEN.getAcquire(this);
+    return place instanceof Batch
+        ? own + Math.max(0, (int) NUMBER.getAcquire((Mark) place) - own)
+        : own;
   }
 
   /** Whether a reader is at work or has been asked for. For any thread. */
@@ -155,7 +197,15 @@ public class Mailbox {
 
   /** The envelope being handled. Other threads than the reader get a recent answer. */
   public final @Nullable Envelope current() {
-    return cursor;
+    Envelope place = cursor;
+    return place instanceof Batch ? place.link : place;
+  }
+
+  private void forgetCursor() {
+    if (cursor instanceof Batch batch) {
+      TAKEN.setRelease(this, batch.number);
+    }
+    CURSOR.setRelease(this, (Envelope) null);
   }
 
   /** Links the envelopes after number {@code after} from oldest to newest; returns the oldest. */
