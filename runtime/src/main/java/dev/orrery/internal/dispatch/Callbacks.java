@@ -13,7 +13,7 @@ public final class Callbacks {
   private final AtomicInteger delivering = new AtomicInteger();
 
   public Callbacks(String threadName, Activity activity, Health health, UserCode userCode) {
-    this.threads = new VirtualThreads(activity.machine(), threadName);
+    this.threads = new SharedThreads(new VirtualThreads(activity.machine(), threadName));
     this.activity = activity;
     this.health = health;
     this.userCode = userCode;
