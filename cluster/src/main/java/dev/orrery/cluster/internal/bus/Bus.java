@@ -50,6 +50,7 @@ public final class Bus implements AutoCloseable {
   private final BusRouting routing;
   private final Links links;
   private final Pulse pulse;
+  private final Linger linger = new Linger();
   private final Optional<TlsWatch> tls;
   private final List<Registration> watches = new CopyOnWriteArrayList<>();
   private final LogLimit logLimit = new LogLimit(System::nanoTime);
@@ -171,6 +172,7 @@ public final class Bus implements AutoCloseable {
                       // A new member's hello may be quicker than the next tick.
                       updateMembers();
                       links.receive(frame);
+                      linger.after(frame);
                     }
                   });
           vertx.setPeriodic(1, TICK_MILLIS, timer -> tick());
@@ -239,7 +241,13 @@ public final class Bus implements AutoCloseable {
 
   private void onLoop(Runnable task) {
     try {
-      context.runOnContext(nothing -> task.run());
+      linger.taskGiven();
+      context.runOnContext(
+          nothing -> {
+            linger.beforeTask();
+            task.run();
+          });
+
     } catch (RejectedExecutionException e) {
       LOG.debug("Vert.x has closed, so the links run no more tasks", e);
     }

@@ -143,6 +143,11 @@ public final class Links implements Executor {
     checkClosed();
   }
 
+  /** Whether a frame holds more than an acknowledgement, a signal or a greeting. */
+  public static boolean hasRecords(byte[] frame) {
+    return frame.length > Frame.HEADER_BYTES && frame[Frame.PREFIX_BYTES] == Frame.DATA;
+  }
+
   /** Lets time pass. Acknowledgements that nothing else carries wait for this. */
   public void tick() {
     long nowNanos = nanoClock.getAsLong();
