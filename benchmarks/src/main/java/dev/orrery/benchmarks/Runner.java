@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the contenders in turn, each in a fresh {@link Fork} with the same flags. */
 final class Runner {
-  /** Touched in advance, or whoever allocates slowly would pay for fresh pages in its rounds. */
-  private static final List<String> SMALL_HEAP =
-      List.of("-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch");
+  /** Without it, a contender would pay for fresh pages in its rounds. */
+  private static final String TOUCH_HEAP = "-XX:+AlwaysPreTouch";
 
+  private static final List<String> SMALL_HEAP = List.of("-Xms512m", "-Xmx512m", TOUCH_HEAP);
   private static final List<String> LARGE_HEAP = List.of("-Xms4g", "-Xmx4g");
 
   /** Takes what each JVM has found, as soon as it has ended. */
@@ -112,6 +112,9 @@ final class Runner {
     List<String> flags = new ArrayList<>();
     if (effort != Effort.SMOKE) {
       flags.addAll(workload.keepsLittle() ? SMALL_HEAP : LARGE_HEAP);
+      if (workload.fillsLargeHeap()) {
+        flags.add(TOUCH_HEAP);
+      }
     }
     flags.addAll(tuning);
     OPENED.forEach(opened -> flags.add("--add-opens=" + opened + "=ALL-UNNAMED"));

@@ -103,6 +103,11 @@ public enum Workload {
     };
   }
 
+  /** Whether it is a rate whose rounds go through gigabytes of a large heap. */
+  public boolean fillsLargeHeap() {
+    return this == COUNTING || this == SPAWN_TREE || this == TIMER_START_CANCEL;
+  }
+
   /** Whether it needs nothing that Orrery 0.1 lacks. */
   public boolean runsOnFirstRelease() {
     return switch (this) {
