@@ -10,7 +10,7 @@ public enum Reason {
   MAILBOX_FULL,
   /** Too many bytes were waiting for the link to that node. */
   LINK_FULL,
-  /** A stash, the queue for a name or shard, or a connection's unsent bytes reached its bound. */
+  /** A stash, or the queue for a name, a shard, a topic or a place for an entity, was full. */
   BUFFER_FULL,
   /** The link to that node ended, or the node is not a member. */
   UNREACHABLE,
