@@ -5,7 +5,7 @@ import { brief, count, duration, words } from "./format.js";
 import { badge, choices, facts, heading, loaded, note, panel, table, time, warning } from "./parts.js";
 import { usePolled } from "./poll.js";
 import { submitTo, urlOf } from "./route.js";
-import { Action } from "./token.js";
+import { Action, Unlock } from "./token.js";
 
 const { a, button, code, details, div, form, input, label, summary } = tags;
 
@@ -73,7 +73,9 @@ function StoredEvents({ query }) {
     ["Event", (event) => event.name],
     ["Stored as", (event) => code(event.payload), "prose"],
   ];
-  return loaded(usePolled("events", { node, journal, type, id, from }, 10), ({ events, snapshot, next }) => [
+  const polled = usePolled("events", { node, journal, type, id, from }, 10);
+  if (polled.failure?.status === 401) return h(Unlock, { refusal: polled.failure });
+  return loaded(polled, ({ events, snapshot, next }) => [
     table(columns, events, (event) => event.sequence, "It has no events."),
     next && a({ href: urlOf("journal", { ...query, from: next }) }, "See later events"),
     snapshot && details(summary("Its snapshot"), code(snapshot)),

@@ -1,4 +1,4 @@
-// The forms that ask for the token: to read a port beyond loopback, and to change something.
+// The forms that ask for the token: to read a port beyond loopback or stored data, and to change something.
 
 import { keepToken, request, token } from "./api.js";
 import { h, tags, useLayoutEffect, useRef, useState } from "./dom.js";
@@ -27,6 +27,15 @@ export function SignIn({ refusal }) {
     p({ role: "alert", class: "failure" }, failure?.message),
     button({ class: "primary" }, "Open the console"),
   );
+}
+
+/** Stands in for stored data, which needs the token on loopback too. */
+export function Unlock({ refusal }) {
+  function submit(event) {
+    event.preventDefault();
+    keepToken(typedToken(event));
+  }
+  return [p({ role: "alert" }, refusal.message), form({ class: "fields", onSubmit: submit }, tokenField(), button("Show"))];
 }
 
 function Confirmation({ verb, question, consequence, perform, onDone, onClose }) {

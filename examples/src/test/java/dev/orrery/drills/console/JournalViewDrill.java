@@ -28,6 +28,11 @@ class JournalViewDrill {
       browser.see("#projections", "running");
       browser.eval("document.querySelector('[name=type]').value = 'wallet'");
       browser.submit("[name=id]", "ada");
+      browser.see("#events", "Paid");
+      browser.click("body", "Forget token");
+      browser.see("#events", "needs the node's token");
+      assertThat(browser.text("#events")).doesNotContain("Paid");
+      browser.submit("#events [name=token]", "sesame");
       browser.see("#events", "Paid", "<img src=x");
       browser.inspect(lab.directory(), "journal", true);
       browser.click("#parked", "Discard");

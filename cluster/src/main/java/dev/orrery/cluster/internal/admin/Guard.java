@@ -46,9 +46,19 @@ final class Guard {
 
   /** For all but the probes and the metrics. */
   void checkRead(HttpServerRequest request) {
-    if (!mayRead(request)) {
-      boolean given = request.getHeader("Authorization") != null;
-      throw needsToken("An admin port beyond loopback", given);
+    if (!loopback) {
+      requireToken(request, "An admin port beyond loopback");
+    }
+  }
+
+  /** Loopback is open to every user of the machine, and to every container of a pod. */
+  void checkStoredData(HttpServerRequest request) {
+    requireToken(request, "Reading stored data");
+  }
+
+  private void requireToken(HttpServerRequest request, String what) {
+    if (!hasToken(request)) {
+      throw needsToken(what, request.getHeader("Authorization") != null);
     }
   }
 

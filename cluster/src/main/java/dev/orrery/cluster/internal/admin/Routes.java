@@ -129,6 +129,8 @@ final class Routes {
   private void api(RoutingContext request, Topic topic) {
     if (topic.changesState) {
       guard.checkChange(request.request());
+    } else if (topic == Topic.EVENTS) {
+      guard.checkStoredData(request.request());
     }
     Map<String, String> parameters = new HashMap<>();
     request.queryParams().forEach(entry -> parameters.put(entry.getKey(), entry.getValue()));

@@ -85,6 +85,7 @@ class JournalAdminTest {
       awaitCtl("(?s)no stamps.*1 durable message", "health");
       assertThat(ctl(0, "events", "admin-diary", "ada"))
           .containsPattern("1 .* Wrote +.*dear diary");
+      assertThat(admin.get("/api/events?type=admin-diary&id=ada").status()).isEqualTo(401);
       assertThat(ctl(1, "events", "admin-diary", "nobody")).contains("nothing of");
       assertThat(admin.get("/metrics").body())
           .contains(
