@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class WorkersTest {
@@ -52,6 +53,23 @@ class WorkersTest {
               context -> {
                 displaced.tell(c -> chatting.set(false));
                 partner.tell(chatWith(context.self()));
+              });
+
+      eventually().untilFalse(chatting);
+    }
+  }
+
+  @Test
+  void servicesThatKeepWakingSeveralOthersDoNotStarveOneThatWaitsBelowThem() {
+    try (Node node = withWorkers(1)) {
+      Handle<Step> first = node.spawn(Step.SPEC);
+      List<Handle<Step>> crowd = Stream.generate(() -> node.spawn(Step.SPEC)).limit(5).toList();
+
+      node.spawn(Step.SPEC)
+          .tell(
+              context -> {
+                first.tell(c -> chatting.set(false));
+                crowd.forEach(other -> other.tell(chatWith(context.self())));
               });
 
       eventually().untilFalse(chatting);

@@ -26,11 +26,19 @@ final class RunQueue extends SpinLock {
   }
 
   @Nullable Job poll() {
+    return take(true);
+  }
+
+  @Nullable Job pollNewest() {
+    return take(false);
+  }
+
+  private @Nullable Job take(boolean oldest) {
     if (size == 0) {
       return null;
     }
     lock();
-    Job job = jobs.pollFirst();
+    Job job = oldest ? jobs.pollFirst() : jobs.pollLast();
     size = jobs.size();
     unlock();
     return job;

@@ -5,8 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One worker thread. A job that it wakes goes into its run-next slot and follows at once, with no
- * other thread involved. Two guards keep that fair: after a streak of turns the queue goes first,
- * and other workers take the slot of one that stays in a single turn.
+ * other thread involved; any that it woke before follow from the queue's end. Two guards keep that
+ * fair: after a streak of turns the queue's oldest goes first, and other workers take the slot of
+ * one that stays in a single turn.
  */
 final class Worker extends Thread {
   private static final int STREAK = 64;
@@ -67,6 +68,7 @@ final class Worker extends Thread {
   private void runStreak(@Nullable Job first) {
     Job job = first;
     turn.beginSlice();
+    turn.displaced = 0;
     for (int turns = 1; job != null; turns++) {
       turn.job = job;
       turn.count++;
@@ -77,7 +79,7 @@ final class Worker extends Thread {
         pool.health.fail(e);
       }
       activity.end();
-      job = turns < STREAK && !turn.isSliceOver() ? turn.takeNext() : null;
+      job = turns < STREAK && !turn.isSliceOver() ? turn.takeWoken() : null;
     }
   }
 

@@ -62,6 +62,7 @@ public final class WorkerPool implements Runner {
     if (thread instanceof Worker worker && worker.pool == this) {
       Job displaced = worker.turn.putNext(job);
       if (displaced != null) {
+        worker.turn.displaced++;
         enqueue(worker.turn, displaced);
       } else if (watch.get() == null) {
         wakeOne();
@@ -76,6 +77,7 @@ public final class WorkerPool implements Runner {
   public void requeue(Job job) {
     activity.begin();
     WorkerTurn turn = ((Worker) Thread.currentThread()).turn;
+    turn.displaced = 0; // Or the streak would take this one back.
     turn.queue.add(job);
     if (turn.hasNext() || turn.queue.size() > 1) {
       wakeOne();

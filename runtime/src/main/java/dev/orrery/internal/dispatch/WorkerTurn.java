@@ -13,6 +13,9 @@ final class WorkerTurn extends Turn {
   final RunQueue queue = new RunQueue();
   private volatile @Nullable Job next;
 
+  /** How many jobs this streak has displaced from the slot into the queue. For its own worker. */
+  int displaced;
+
   /** Keeps the next worker's turn off the cache lines that this one writes at every turn. */
   @SuppressWarnings("unused")
   private long pad0, pad1, pad2, pad3, pad4, pad5, pad6, pad7, pad8, pad9, pad10, pad11;
@@ -33,6 +36,16 @@ final class WorkerTurn extends Turn {
   /** Empties the slot. For any worker. */
   @Nullable Job takeNext() {
     return next == null ? null : (Job) NEXT.getAndSet(this, (Job) null);
+  }
+
+  /** The job with which a streak goes on, while its data is still in this core's cache. */
+  @Nullable Job takeWoken() {
+    Job job = takeNext();
+    if (job != null || displaced == 0) {
+      return job;
+    }
+    displaced--;
+    return queue.pollNewest();
   }
 
   @Override
