@@ -102,7 +102,9 @@ class JournalDriverTest {
       Handle<Tally> prompt = node.spawn(other.spec(Tally.TYPE, "prompt", Tally.Service::new));
       late.call(add(1));
       String blocked =
-          "SELECT pid FROM pg_stat_activity WHERE cardinality(pg_blocking_pids(pid)) > 0";
+          """
+          SELECT DISTINCT pid FROM pg_locks
+          WHERE relation = 'orrery_journal'::regclass AND cardinality(pg_blocking_pids(pid)) > 0""";
       CompletableFuture<Long> second;
       try (Connection blocker = database.connect();
           Statement statement = blocker.createStatement()) {

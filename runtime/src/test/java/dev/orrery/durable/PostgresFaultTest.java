@@ -34,6 +34,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What a real PostgreSQL does to a journal through its locks, settings, roles and network. */
 class PostgresFaultTest extends WithDatabase {
   private static final String IMPATIENT = "timeout = 2s";
+
+  /** The server gives up a fifth of the timeout earlier, and that must outlast a stall. */
+  private static final String SERVER_GIVES_UP_FIRST = "timeout = 5s";
+
   private static final String WAITING_COMMITS =
       """
       SELECT pid FROM pg_locks WHERE relation = 'orrery_events'::regclass
@@ -57,6 +61,11 @@ class PostgresFaultTest extends WithDatabase {
     return closedLater(Journal.open(pool, at.config(settings)));
   }
 
+  /** With no short timeout, since all tests on the server take turns at the lock for this. */
+  private void createTables() {
+    open().close();
+  }
+
   private Statement begin(String sql) throws SQLException {
     Connection connection = closedLater(database.connect());
     Statement statement = connection.createStatement();
@@ -74,7 +83,8 @@ class PostgresFaultTest extends WithDatabase {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aCommitBehindALockIsNotStoredAndLeavesNoBackend(boolean pooled) throws Exception {
-    Handle<Tally> tally = spawn(openAt(database.url(), pooled, IMPATIENT), "a");
+    createTables();
+    Handle<Tally> tally = spawn(openAt(database.url(), pooled, SERVER_GIVES_UP_FIRST), "a");
     tally.call(add(1));
     Statement index = begin("LOCK TABLE orrery_events IN SHARE MODE");
     JournalException failure = failureOf(() -> tally.call(add(10)));
@@ -140,6 +150,7 @@ class PostgresFaultTest extends WithDatabase {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aCommitThatWasGivenUpCannotLandAfterTheRecovery(boolean tickerIsLate) throws Exception {
+    createTables();
     Relay relay = closedLater(new Relay(database));
     Journal journal = openAt(relay.url(), false, IMPATIENT);
     Handle<Tally> tally = spawn(journal, "a");
@@ -165,17 +176,17 @@ class PostgresFaultTest extends WithDatabase {
     TestNode cutOff = closedLater(TestNode.start());
     Handle<Tally> stalled =
         cutOff.spawn(openAt(relay.url(), false).spec(Tally.TYPE, "a", Tally.Service::new));
-    Handle<Tally> other = spawn(open(IMPATIENT), "b");
+    Handle<Tally> other = spawn(open(SERVER_GIVES_UP_FIRST), "b");
     other.call(add(1));
     relay.atNextCommit.set(Relay.Hold.ITS_SYNC);
     CompletableFuture<Long> sentAgain = stalled.ask(add(5)).toCompletableFuture();
-    await()
-        .until(
-            () ->
-                !database
-                    .column(
-                        "SELECT pid FROM pg_locks WHERE mode = 'RowExclusiveLock' AND relation = 'orrery_events'::regclass")
-                    .isEmpty());
+    // The table is locked as soon as the statement is parsed, but the journal's row only as it runs.
+    String awaitingItsSync =
+        """
+        SELECT pid FROM pg_locks JOIN pg_stat_activity USING (pid)
+        WHERE mode = 'RowExclusiveLock' AND relation = 'orrery_events'::regclass
+          AND backend_xid IS NOT NULL AND wait_event = 'ClientRead'""";
+    await().until(() -> !database.column(awaitingItsSync).isEmpty());
 
     assertThat(failureOf(() -> other.call(add(1))).mayHaveBeenStored()).isFalse();
     assertThat(relay.ended.await(30, SECONDS)).isTrue();
@@ -186,6 +197,7 @@ class PostgresFaultTest extends WithDatabase {
 
   @Test
   void aLargeCommitOnASilentConnectionEndsAtTheDeadline() throws Exception {
+    createTables();
     Relay relay = closedLater(new Relay(database));
     Journal journal = openAt(relay.url(), false, IMPATIENT);
     Handle<Tally> tally = spawn(journal, "a");
