@@ -174,6 +174,7 @@ class StarterTest {
         assertThat(ask(b, GREETER)).isEqualTo("Hello from b");
         assertThat(visit(b)).isEqualTo("visit 2");
         Diary last = b.getBean(Diary.class);
+        await().atMost(PATIENCE).until(() -> last.lines.contains("ada"));
         b.close();
         assertThat(last.lines).endsWith("REFUSING_TRAFFIC, pool open: true");
       }
