@@ -19,8 +19,6 @@ import io.smallrye.mutiny.Multi;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -60,15 +58,11 @@ class StreamsTest {
   private static Handle<Request> server;
 
   @BeforeAll
-  static void join() throws IOException {
-    int port;
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
-    String common =
-        "orrery.cluster { seeds = [\"127.0.0.1:%d\"], failure-timeout = 30s }\n".formatted(port);
-    far = Cluster.join(ConfigFactory.parseString(common + "orrery.cluster.port = " + port));
-    near = Cluster.join(ConfigFactory.parseString(common));
+  static void join() {
+    String common = "orrery.cluster.failure-timeout = 30s\n";
+    far = Cluster.join(ConfigFactory.parseString(common));
+    String seeds = "orrery.cluster.seeds = [\"%s\"]".formatted(far.self().address());
+    near = Cluster.join(ConfigFactory.parseString(common + seeds));
     far.node()
         .spawn(
             Spec.<Request>of(Request.class, () -> StreamsTest::serve)
