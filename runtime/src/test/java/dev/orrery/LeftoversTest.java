@@ -38,8 +38,9 @@ class LeftoversTest {
     }
 
     assertThat(calls.stream().map(Outcomes::resultOf).toList()).isEqualTo(upTo(100_000));
-    assertThat(timers()).isZero();
-    assertThat(node.callCounts().pending()).isZero();
+    // A caller can see its answer before the thread that gave it has tidied up.
+    eventually().untilAsserted(() -> assertThat(timers()).isZero());
+    eventually().untilAsserted(() -> assertThat(node.callCounts().pending()).isZero());
   }
 
   @Test
@@ -76,7 +77,7 @@ class LeftoversTest {
     }
 
     eventually().until(() -> finished.getCount() == 0);
-    assertThat(timers()).isZero();
+    eventually().untilAsserted(() -> assertThat(timers()).isZero());
   }
 
   private static void call(Handle<Step> callee, int times) {

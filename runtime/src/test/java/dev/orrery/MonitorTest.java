@@ -6,6 +6,7 @@ import static dev.orrery.Outcomes.settings;
 import static dev.orrery.Outcomes.upTo;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.testkit.TestNode;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
@@ -64,16 +65,18 @@ class MonitorTest {
 
   @Test
   void aTaskThatSleepsIsNotStuck() {
-    try (Node node = Node.start(settings(QUICK))) {
+    try (TestNode node = TestNode.start(settings(QUICK))) {
       Handle<Step> sleeper = node.spawn(Step.SPEC.on(Dispatcher.sequential()));
       sleeper.tell(context -> context.sleep(Duration.ofHours(1)));
+      node.awaitIdle();
+      int whileFallingAsleep = log.with(".sleep(").size(); // A thread that stalls there is stuck.
 
       // A report about a later handler shows that the monitor has had its chance.
       try (Stall stall = Stall.of(node.spawn(Step.SPEC))) {
         eventually().until(() -> !log.with("Stall.hold").isEmpty());
       }
 
-      assertThat(log.with(".sleep(")).isEmpty();
+      assertThat(log.with(".sleep(")).hasSize(whileFallingAsleep);
       resultOf(node.stop(sleeper));
     }
   }

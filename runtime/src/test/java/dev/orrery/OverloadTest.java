@@ -56,9 +56,11 @@ class OverloadTest extends OnTestNode {
       try {
         upTo(2 * CORES).forEach(i -> real.spawn(spec).tell(work));
         eventually().until(() -> handled.get() > 10 * CORES);
+        // From the ask to its turn, so that a stall of this thread does not count.
+        CompletionStage<Integer> atItsTurn =
+            real.spawn(spec).<Integer>ask(reply -> context -> reply.complete(handled.get()));
         int before = handled.get();
-        resultOf(real.spawn(spec).<String>ask(reply -> Step.answering(reply, "hi")));
-        assertThat(handled.get() - before).isLessThan(200 * CORES);
+        assertThat(resultOf(atItsTurn) - before).isLessThan(200 * CORES);
 
         CompletableFuture<String> other = new CompletableFuture<>();
         Thread.startVirtualThread(() -> other.complete("ran"));

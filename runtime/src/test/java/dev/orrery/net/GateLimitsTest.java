@@ -162,9 +162,16 @@ class GateLimitsTest extends GateFixture {
         dial(listenForOuts("write-timeout = 1 minute, max-unsent-frames = 100000", outs));
     AtomicInteger sent = new AtomicInteger();
     FutureTask<Void> flood = sendLines(next(outs), sent);
-    awaitStandstill(sent);
+    // A sender that only lacks a core stands still too, but with no bytes ahead of it.
+    AtomicInteger seen = new AtomicInteger();
+    long held =
+        await()
+            .during(Duration.ofMillis(200))
+            .until(
+                this::gateBytes,
+                bytes -> seen.getAndSet(sent.get()) == sent.get() && bytes >= (256L << 10));
     assertThat(sent).hasValueLessThan(LINES / 2);
-    assertThat(gateBytes()).isBetween(256L << 10, 600L << 10);
+    assertThat(held).isBetween(256L << 10, 600L << 10);
 
     client.close();
     assertThat(flood).failsWithin(PATIENCE_SECONDS, SECONDS);
