@@ -17,6 +17,7 @@ import dev.orrery.cluster.internal.settings.Endpoint;
 import dev.orrery.cluster.internal.settings.Tls;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
@@ -116,7 +117,9 @@ class TlsTest {
                     .handler(data -> pong.tryComplete(true))
                     .exceptionHandler(refused -> pong.tryComplete(false))
                     .closeHandler(closed -> pong.tryComplete(false))
-                    .write(ping()),
+                    .write(ping())
+                    // It may have been closed before it had these handlers.
+                    .onFailure(closed -> pong.tryComplete(false)),
             refused -> pong.tryComplete(false));
 
     assertThat(pong.future().await()).isEqualTo(answered);
@@ -156,25 +159,40 @@ class TlsTest {
           .atMost(TestCluster.PATIENCE)
           .until(() -> ctl(port, "stranger.crt").contains(node.self().name()));
 
-      String metrics =
+      // Vert.x shuts a client down once nothing refers to it, even during a request.
+      var client =
           node.node()
               .vertx()
               .createHttpClient(
                   new HttpClientOptions()
                       .setSsl(true)
                       .setVerifyHost(false)
-                      .setTrustOptions(new PemTrustOptions().addCertPath(own + "/tls.crt")))
-              .request(HttpMethod.GET, port, "127.0.0.1", "/metrics")
-              .compose(request -> request.send().compose(HttpClientResponse::body))
-              .await()
-              .toString();
-      for (var file : Map.of("bus", "member", "ca", "ca", "admin", "stranger").entrySet()) {
-        assertThat(metrics)
-            .contains(
-                "orrery_tls_expiry_timestamp_seconds{certificate=\"%s\"} %s"
-                    .formatted(file.getKey(), (double) expirySeconds(file.getValue())));
-      }
+                      .setTrustOptions(new PemTrustOptions().addCertPath(own + "/tls.crt")));
+      // The port shows a new certificate before the metrics know of it.
+      await()
+          .atMost(TestCluster.PATIENCE)
+          .untilAsserted(
+              () ->
+                  assertThat(metrics(client, port))
+                      .contains(
+                          expiryLine("bus", "member"),
+                          expiryLine("ca", "ca"),
+                          expiryLine("admin", "stranger")));
+      client.close().await();
     }
+  }
+
+  private static String metrics(HttpClient client, int port) {
+    return client
+        .request(HttpMethod.GET, port, "127.0.0.1", "/metrics")
+        .compose(request -> request.send().compose(HttpClientResponse::body))
+        .await()
+        .toString();
+  }
+
+  private String expiryLine(String label, String name) throws Exception {
+    return "orrery_tls_expiry_timestamp_seconds{certificate=\"%s\"} %s"
+        .formatted(label, (double) expirySeconds(name));
   }
 
   private void showOnAdminPort(String name, Path folder) throws IOException {
