@@ -87,6 +87,12 @@ class JournalAdminTest {
           .containsPattern("1 .* Wrote +.*dear diary");
       assertThat(admin.get("/api/events?type=admin-diary&id=ada").status()).isEqualTo(401);
       assertThat(ctl(1, "events", "admin-diary", "nobody")).contains("nothing of");
+      // The types come from a census, which may be older than the journal's services.
+      await()
+          .atMost(TestCluster.PATIENCE)
+          .until(
+              () -> admin.get("/metrics").body(),
+              metrics -> metrics.contains("orrery_type_services{type=\"(orrery)\"}"));
       assertThat(admin.get("/metrics").body())
           .contains(
               "orrery_journal_up 1",
