@@ -5,10 +5,6 @@ import static org.awaitility.Awaitility.await;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.Node;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,12 +77,8 @@ public final class TestCluster implements AutoCloseable {
     clusters.reversed().forEach(Cluster::close);
   }
 
-  /** A loopback port that was free a moment ago. */
+  /** A free loopback port, which neither the kernel nor another JVM's tests will give out. */
   public static int freePort() {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return FreePorts.next();
   }
 }
