@@ -13,9 +13,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -28,6 +30,7 @@ public final class Lab implements AutoCloseable {
   private final Children children = new Children();
   private final Map<String, Site> sites = new HashMap<>();
   private final Map<String, Integer> runs = new HashMap<>();
+  private final Set<Integer> promisedPorts = new HashSet<>();
   private final List<String> seeds;
   private final Path directory;
   private Network network;
@@ -76,6 +79,16 @@ public final class Lab implements AutoCloseable {
   /** The "host:port" of a node, as a list of seeds or voters names it. */
   public String address(String node) {
     return site(node).host() + ":" + site(node).port();
+  }
+
+  /** A free port on the loopback, and none that this lab has promised to a node yet to bind it. */
+  public int freePort() {
+    while (true) {
+      int port = Loopback.freePorts(1).getFirst();
+      if (promisedPorts.add(port)) {
+        return port;
+      }
+    }
   }
 
   /**
@@ -147,10 +160,7 @@ public final class Lab implements AutoCloseable {
           if (network != null) {
             return new Site(network.address(node), Network.MEMBER_PORT, Network.BUS_PORT);
           }
-          // Ports that are promised to nodes which are not running look free too.
-          List<Integer> ports = new ArrayList<>(Loopback.freePorts(2 * sites.size() + 2));
-          sites.values().forEach(site -> ports.removeAll(List.of(site.port(), site.busPort())));
-          return new Site("127.0.0.1", ports.get(0), ports.get(1));
+          return new Site("127.0.0.1", freePort(), freePort());
         });
   }
 

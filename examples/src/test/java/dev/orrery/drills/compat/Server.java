@@ -7,7 +7,6 @@ import static org.awaitility.Awaitility.await;
 import dev.orrery.drills.Lab;
 import dev.orrery.drills.Launch;
 import dev.orrery.drills.NodeProcess;
-import dev.orrery.examples.siblings.Loopback;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -23,7 +22,7 @@ record Server(NodeProcess process, int adminPort, int httpPort) {
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   static Server start(Lab lab, String name, Launch launch) {
-    List<Integer> ports = Loopback.freePorts(2);
+    List<Integer> ports = List.of(lab.freePort(), lab.freePort());
     String settings = "orrery.admin.port = " + ports.get(0) + ", http.port = " + ports.get(1);
     return new Server(lab.start(name, launch.settings(settings)), ports.get(0), ports.get(1));
   }

@@ -8,7 +8,6 @@ import static org.awaitility.Awaitility.await;
 import dev.orrery.drills.Lab;
 import dev.orrery.drills.Launch;
 import dev.orrery.drills.NodeProcess;
-import dev.orrery.examples.siblings.Loopback;
 import java.io.RandomAccessFile;
 import java.net.URI;
 import java.nio.file.Path;
@@ -82,7 +81,7 @@ class HeapDrill {
       Path pipe = lab.directory().resolve("pipe");
       assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor()).isZero();
       try (RandomAccessFile reader = new RandomAccessFile(pipe.toFile(), "rw")) {
-        int port = Loopback.freePorts(1).getFirst();
+        int port = lab.freePort();
         String settings = "orrery { log.file = \"%s\", admin.port = %d }".formatted(pipe, port);
         NodeProcess node = lab.start("a", NODE.settings(settings));
 

@@ -3,12 +3,10 @@ package dev.orrery.examples.node;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.orrery.examples.siblings.Loopback;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -39,8 +37,7 @@ class RollingRestartDrill {
 
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-  private final List<Integer> ports =
-      Stream.generate(RollingRestartDrill::freePort).distinct().limit(9).toList();
+  private final List<Integer> ports = Loopback.freePorts(9);
   private final List<Pod> pods = Stream.of(0, 1, 2).map(Pod::new).toList();
   private final Queue<String> failures = new ConcurrentLinkedQueue<>();
   private final Set<String> paths = ConcurrentHashMap.newKeySet();
@@ -113,14 +110,6 @@ class RollingRestartDrill {
             .timeout(PATIENCE)
             .build();
     return http.sendAsync(request, BodyHandlers.ofString()).join();
-  }
-
-  private static int freePort() {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   private final class Pod {
