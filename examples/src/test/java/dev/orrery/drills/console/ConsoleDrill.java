@@ -66,7 +66,8 @@ class ConsoleDrill {
     browser.see("h1", "The cluster is well");
     browser.see("#nodes", POD, OLD, "0.1.0");
     browser.see("#services", "storefront@" + OLD);
-    assertThat(browser.text("#status")).contains("Live from n0").containsPattern(MOMENT);
+    browser.see("#status", "Live from n0");
+    assertThat(browser.text("#status")).containsPattern(MOMENT);
     assertThat(browser.eval("orbit.textContent").toString()).contains("x2x4q", "k8w7z");
     eventually(() -> assertThat(browser.count(".link .dots")).isEqualTo(6));
 
@@ -75,7 +76,9 @@ class ConsoleDrill {
     browser.open("http://127.0.0.1:" + pod.ask("port"));
     browser.see("#nodes", "n0");
     assertThat(browser.eval(colors)).isEqualTo(here);
-    assertThat(new Ctl(old.ask("port")).run("top", "--node", "n0")).contains("storefront@n0");
+    // Just after a tick, the carts that have a backlog can fill the list.
+    Ctl oldCtl = new Ctl(old.ask("port"));
+    eventually(() -> assertThat(oldCtl.run("top", "--node", "n0")).contains("storefront@n0"));
   }
 
   @Test
@@ -118,7 +121,8 @@ class ConsoleDrill {
     inspect("search", true);
     assertThat(ctl.run("entity", "cart", id)).containsPattern("Service +" + OLD + "/\\d+, ");
     browser.click("#services", "cart/" + id);
-    browser.see("h1", "cart/" + id);
+    // The search's own heading has the name too.
+    eventually(() -> assertThat(browser.text("h1")).startsWith("cart/" + id));
 
     Object shared = browser.eval("location.href");
     browser.open("about:blank");
@@ -196,6 +200,8 @@ class ConsoleDrill {
     open("service?name=queue3@" + POD);
     browser.click("main", "Stop");
     browser.click("dialog", "Cancel");
+    // The page hears of the closing with its next frame, and until then Stop opens nothing.
+    eventually(() -> assertThat(browser.count("dialog")).isZero());
     browser.click("main", "Stop");
     browser.submit("dialog input", "simsim");
     browser.see("dialog", "Stop queue3@" + POD, "The token is wrong");
@@ -226,8 +232,11 @@ class ConsoleDrill {
     inspect("history", true);
     open("dead-letters?reason=UNREACHABLE");
     browser.see("#dead-letters", "may have arrived", "cart/");
-    assertThat(browser.eval("fetch('metrics').then(it => it.text())").toString())
-        .containsPattern("orrery_takeover_seconds_count\\{type=\"cart\"} [1-9]");
+    // What the history has shown may have been the take-over of the singleton alone.
+    eventually(
+        () ->
+            assertThat(browser.eval("fetch('metrics').then(it => it.text())").toString())
+                .containsPattern("orrery_takeover_seconds_count\\{type=\"cart\"} [1-9]"));
   }
 
   @Test

@@ -47,6 +47,8 @@ class ChatPageDrill {
         browser.see("#log", "line 4");
         eventually(() -> assertThat(browser.eval(AT_END)).isEqualTo(true));
 
+        // The page hears of its own scrolling with the next frame, and the reader's comes after.
+        browser.eval("new Promise(done => requestAnimationFrame(done))");
         browser.eval("new Promise(done => (log.onscrollend = () => done(), log.scrollTo(0, 0)))");
         types.println("while reading");
         browser.see("#log", "while reading");
