@@ -3,6 +3,7 @@ package dev.orrery.drills.gates;
 import dev.orrery.Node;
 import dev.orrery.Spec;
 import dev.orrery.drills.Commands;
+import dev.orrery.drills.LiveHeap;
 import dev.orrery.net.Gate;
 import dev.orrery.net.Listener;
 import io.netty.util.internal.PlatformDependent;
@@ -39,19 +40,11 @@ public final class GateNode {
               switch (words.getFirst()) {
                 case "port" -> gate.port();
                 case "connections" -> gate.connections();
-                case "heap" -> liveHeap();
+                case "heap" -> LiveHeap.bytes();
                 case "direct" -> direct();
                 default -> throw new IllegalArgumentException(words.toString());
               });
     }
-  }
-
-  private static long liveHeap() {
-    System.gc();
-    return ManagementFactory.getMemoryPoolMXBeans().stream()
-        .filter(pool -> pool.getCollectionUsage() != null)
-        .mapToLong(pool -> pool.getCollectionUsage().getUsed())
-        .sum();
   }
 
   /** Netty counts what it allocates past the JDK's own books. */

@@ -15,6 +15,7 @@ import dev.orrery.drills.Commands;
 import dev.orrery.drills.DrillDatabase;
 import dev.orrery.drills.Lab;
 import dev.orrery.drills.Launch;
+import dev.orrery.drills.LiveHeap;
 import dev.orrery.drills.NodeProcess;
 import dev.orrery.durable.DurableContext;
 import dev.orrery.durable.DurableService;
@@ -22,7 +23,6 @@ import dev.orrery.durable.DurableType;
 import dev.orrery.durable.Journal;
 import dev.orrery.internal.node.LocalNode;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -131,8 +131,7 @@ class JournalOverloadDrill {
           }
         }
         case "heap" -> {
-          System.gc();
-          return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20;
+          return LiveHeap.bytes() >> 20;
         }
         default -> {
           return balance();

@@ -9,11 +9,10 @@ import dev.orrery.cluster.Member;
 import dev.orrery.cluster.internal.link.LinkStats;
 import dev.orrery.cluster.internal.node.ClusterNode;
 import dev.orrery.drills.Commands;
+import dev.orrery.drills.LiveHeap;
 import dev.orrery.internal.node.LocalNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.management.ManagementFactory;
-import java.lang.management.MemoryType;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -81,7 +80,7 @@ public final class DrillNode implements Commands.Handler {
       case "table-entries" -> node.remoting().entries();
       case "resends" -> overLinks(LinkStats::resends);
       case "unacknowledged-bytes" -> overLinks(LinkStats::unacknowledgedBytes);
-      case "live-heap-bytes" -> liveHeapBytes();
+      case "live-heap-bytes" -> LiveHeap.bytes();
       case "resident-bytes" -> residentBytes();
       default -> throw new IllegalArgumentException("Unknown command: " + words);
     };
@@ -109,14 +108,6 @@ public final class DrillNode implements Commands.Handler {
 
   private long overLinks(ToLongFunction<LinkStats> counter) {
     return cluster.links().stats().stream().mapToLong(counter).sum();
-  }
-
-  private static long liveHeapBytes() {
-    System.gc();
-    return ManagementFactory.getMemoryPoolMXBeans().stream()
-        .filter(pool -> pool.getType() == MemoryType.HEAP)
-        .mapToLong(pool -> pool.getCollectionUsage().getUsed())
-        .sum();
   }
 
   /** With the buffers outside the heap, and without the books. */

@@ -14,8 +14,8 @@ import dev.orrery.cluster.internal.node.ClusterNode;
 import dev.orrery.cluster.internal.placement.PlacementView.UnitView;
 import dev.orrery.cluster.internal.placement.UnitState;
 import dev.orrery.drills.Commands;
+import dev.orrery.drills.LiveHeap;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -101,10 +101,7 @@ public final class TenantNode {
         yield true;
       }
       case "add" -> add(words.get(1), Integer.parseInt(words.get(2)));
-      case "heap" -> {
-        System.gc();
-        yield ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20;
-      }
+      case "heap" -> LiveHeap.bytes() >> 20;
       default -> throw new IllegalArgumentException("Unknown command: " + words);
     };
   }

@@ -16,6 +16,7 @@ import dev.orrery.ServiceContext;
 import dev.orrery.Spec;
 import dev.orrery.cluster.Cluster;
 import dev.orrery.drills.Commands;
+import dev.orrery.drills.LiveHeap;
 import dev.orrery.net.Gate;
 import io.vertx.core.VertxOptions;
 import java.io.BufferedReader;
@@ -111,10 +112,7 @@ public final class SoakNode {
       case "members" -> cluster.members().size();
       case "mayflies" -> node.group(MAYFLIES).members().size();
       case "rounds" -> rounds.get();
-      case "heap" -> {
-        System.gc();
-        yield ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 10;
-      }
+      case "heap" -> LiveHeap.bytes() >> 10;
       case "threads" -> ManagementFactory.getThreadMXBean().getThreadCount();
       case "files" ->
           ((UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean())

@@ -12,8 +12,8 @@ import dev.orrery.StreamReader;
 import dev.orrery.WireName;
 import dev.orrery.cluster.Cluster;
 import dev.orrery.drills.Commands;
+import dev.orrery.drills.LiveHeap;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
@@ -64,10 +64,7 @@ public final class StreamNode {
               store(words.get(1)).call(reply -> new Download(count, reply), PATIENCE);
           yield store(words.get(2)).<String>call(reply -> new Upload(blocks, reply), PATIENCE);
         }
-        case "heap" -> {
-          System.gc();
-          yield ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20;
-        }
+        case "heap" -> LiveHeap.bytes() >> 20;
         default -> throw new IllegalArgumentException("No such command: " + words);
       };
     } catch (CallException e) {
