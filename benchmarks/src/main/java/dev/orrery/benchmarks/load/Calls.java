@@ -26,7 +26,7 @@ public record Calls(long count, CompletableFuture<Long> lastAnswer) {
   /** Measures the first caller alone, after all have warmed up what one would be slow to. */
   public static void measureFirst(Meter meter, List<Consumer<Calls>> callers) throws Exception {
     meter.warmUp(batch(callers));
-    meter.rateWhenWarm("", batch(callers.subList(0, 1)));
+    meter.rate("", batch(callers.subList(0, 1)));
   }
 
   /** Shares a number of calls among the callers. */
