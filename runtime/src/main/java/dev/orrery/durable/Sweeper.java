@@ -100,9 +100,8 @@ final class Sweeper implements Registration {
       // Both before the query, so that work which it misses brings another sweep.
       wakesAtMillis = NEVER;
       alarm.reset();
-      if (timer != null) {
-        timer.cancel();
-      }
+      Scheduled replaced = timer;
+      timer = null;
       long now = context.clock().millis();
       try {
         long next =
@@ -120,6 +119,11 @@ final class Sweeper implements Registration {
               .warn(context.log(), "{} waits for the database: {}", name, e.getMessage());
         }
         failing = true;
+      } finally {
+        // Only now: a test's clock that found no timer during a poll would skip what is due.
+        if (replaced != null) {
+          replaced.cancel();
+        }
       }
     }
 
