@@ -48,9 +48,15 @@ public final class JournalHealth {
 
   /** Asks again if the last report is older than that, and blocks for at most the patience. */
   public Report report(Duration maxAge, Duration patience) {
+    long askedAtNanos = machine.nanoTime();
     Look current = lookNoOlderThan(maxAge);
-    long left = current.startedAtNanos + patience.toNanos() - machine.nanoTime();
-    boolean answered = machine.await(current.done, "the journal's database", left);
+    long deadline = current.startedAtNanos + patience.toNanos();
+    boolean answered = await(current, deadline);
+    if (answered && askedAtNanos - current.startedAtNanos > maxAge.toNanos()) {
+      // It was already under way, and may have missed what the caller has just changed.
+      current = lookNoOlderThan(maxAge);
+      answered = await(current, deadline);
+    }
     long waited = machine.nanoTime() - current.startedAtNanos;
     if (!answered && waited > SLOW_NANOS) {
       return last.with("it has not answered for " + NANOSECONDS.toSeconds(waited) + " s");
@@ -63,6 +69,10 @@ public final class JournalHealth {
                 .lastCommitFailure()
                 .map(e -> "the last commit failed: " + e.getMessage())
                 .orElse(null));
+  }
+
+  private boolean await(Look awaited, long deadline) {
+    return machine.await(awaited.done, "the journal's database", deadline - machine.nanoTime());
   }
 
   private synchronized Look lookNoOlderThan(Duration maxAge) {
