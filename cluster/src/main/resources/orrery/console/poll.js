@@ -43,6 +43,7 @@ export function usePolled(topic, parameters, seconds) {
           (data) => ({ key, data, before: last.data, time: Date.now() }),
           (failure) => ({ ...last, failure }),
         );
+        lookAtSelection();
         if (mayShow()) {
           answered = true;
           setState((last = next));
