@@ -13,6 +13,7 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.UnsynchronizedAppenderBase;
 import dev.orrery.internal.node.LocalNode;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -67,6 +68,52 @@ class OverloadTest extends OnTestNode {
         assertThat(resultOf(other)).isEqualTo("ran");
         CompletionStage<String> unanswered = real.spawn(spec).ask(r -> Step.NOTHING, ofMillis(20));
         assertThat(failureOf(unanswered).reason()).isEqualTo(Reason.TIMEOUT);
+      } finally {
+        done.set(true);
+      }
+    }
+  }
+
+  @Test
+  void callbacksThatNeverRunDryStarveNoSequentialService() {
+    try (Node real = Node.start()) {
+      Handle<Step> callee = real.spawn(Step.SPEC);
+      AtomicInteger rounds = new AtomicInteger();
+      AtomicBoolean done = new AtomicBoolean();
+      Runnable askAgain =
+          new Runnable() {
+            @Override
+            public void run() {
+              compute(1);
+              rounds.incrementAndGet();
+              if (!done.get()) {
+                CompletableFuture<Reply<String>> asked = new CompletableFuture<>();
+                var unused =
+                    callee
+                        .<String>ask(
+                            reply -> context -> asked.complete(reply), Duration.ofMinutes(1))
+                        .thenRun(this);
+                var unusedToo = asked.thenAccept(reply -> callee.tell(Step.answering(reply, "hi")));
+              }
+            }
+          };
+      try {
+        // One carrier is left, as in a pod with one CPU.
+        for (int i = 1; i < CORES; i++) {
+          Thread.startVirtualThread(
+              () -> {
+                while (!done.get()) {
+                  Thread.onSpinWait();
+                }
+              });
+        }
+        upTo(50).forEach(i -> askAgain.run());
+        eventually().until(() -> rounds.get() > 200);
+
+        Handle<Step> sequential = real.spawn(Step.SPEC.on(Dispatcher.sequential()));
+
+        assertThat(resultOf(sequential.<String>ask(reply -> Step.answering(reply, "hi"))))
+            .isEqualTo("hi");
       } finally {
         done.set(true);
       }

@@ -180,7 +180,8 @@ class PostgresFaultTest extends WithDatabase {
     other.call(add(1));
     relay.atNextCommit.set(Relay.Hold.ITS_SYNC);
     CompletableFuture<Long> sentAgain = stalled.ask(add(5)).toCompletableFuture();
-    // The table is locked as soon as the statement is parsed, but the journal's row only as it runs.
+    // The table is locked as soon as the statement is parsed, but the journal's row only as it
+    // runs.
     String awaitingItsSync =
         """
         SELECT pid FROM pg_locks JOIN pg_stat_activity USING (pid)

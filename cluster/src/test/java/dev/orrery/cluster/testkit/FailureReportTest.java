@@ -29,6 +29,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -92,7 +93,12 @@ class FailureReportTest {
   void theTestsCallFailsWhenTheMemberThatItWentThroughCrashes() {
     Handle<Order> kitchen = kitchen((context, order) -> {});
     CompletionStage<Integer> open =
-        kitchen.<String>ask(reply -> new Order("tea", reply)).thenApply(String::length);
+        Stream.generate(
+                () ->
+                    kitchen.<String>ask(reply -> new Order("tea", reply)).thenApply(String::length))
+            .limit(100)
+            .reduce((earlier, later) -> later.exceptionallyCompose(failure -> earlier))
+            .orElseThrow();
 
     cluster.crash(0);
 

@@ -6,6 +6,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Runs what may reach user code on virtual threads, away from the timer thread and the links. */
 public final class Callbacks {
+  final VirtualThreads virtualThreads;
+
   private final Executor threads;
   private final Activity activity;
   private final Health health;
@@ -13,7 +15,10 @@ public final class Callbacks {
   private final AtomicInteger delivering = new AtomicInteger();
 
   public Callbacks(String threadName, Activity activity, Health health, UserCode userCode) {
-    this.threads = new SharedThreads(new VirtualThreads(activity.machine(), threadName));
+    virtualThreads = new VirtualThreads(activity.machine(), threadName);
+    // With a thread for each, a simulation tries the orders that several cores would bring about.
+    boolean simulated = activity.machine() instanceof SimulatedMachine;
+    threads = simulated ? virtualThreads : new SharedThreads(virtualThreads);
     this.activity = activity;
     this.health = health;
     this.userCode = userCode;

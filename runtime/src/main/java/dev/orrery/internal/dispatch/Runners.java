@@ -13,10 +13,12 @@ public final class Runners {
   private final Runner sequential;
   private final ChannelThreads channelThreads;
   private final VirtualThreads virtualThreads;
+  private final VirtualThreads callbackThreads;
   private final boolean simulated;
 
   /** The pool is null on a {@link SimulatedMachine}. */
-  public Runners(String namePrefix, Turns turns, @Nullable WorkerPool pool) {
+  public Runners(String namePrefix, Turns turns, @Nullable WorkerPool pool, Callbacks callbacks) {
+    callbackThreads = callbacks.virtualThreads;
     this.turns = turns;
     Machine machine = turns.activity().machine();
     virtualThreads = new VirtualThreads(machine, namePrefix + "task");
@@ -68,11 +70,14 @@ public final class Runners {
    */
   public boolean endSlice() {
     turns.activity().endSlice();
+    // Its answer does not count, or the two could take turns at keeping the monitor from its work.
+    var unused = callbackThreads.tick();
     return virtualThreads.tick();
   }
 
   /** The monitor has ended. */
   public void stopSlicing() {
+    callbackThreads.release();
     virtualThreads.release();
   }
 

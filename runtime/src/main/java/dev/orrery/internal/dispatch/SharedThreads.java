@@ -49,7 +49,13 @@ final class SharedThreads implements Executor {
 
   private void keepSpare() {
     if (!hasSpare.get() && !waiting.isEmpty() && hasSpare.compareAndSet(false, true)) {
-      threads.execute(work);
+      try {
+        threads.execute(work);
+      } catch (Throwable e) {
+        // The caller's stack may have overflowed. The next task then brings a thread for both.
+        hasSpare.set(false);
+        throw e;
+      }
     }
   }
 }

@@ -73,7 +73,7 @@ final class Engine {
     callbacks = new Callbacks(prefix + "stage", turns.activity(), turns.health(), userCode);
     logLimit = new LogLimit(timers::now);
     pool = simulated ? null : new WorkerPool(prefix + "worker-", settings.workers(), turns);
-    runners = new Runners(prefix, turns, pool);
+    runners = new Runners(prefix, turns, pool, callbacks);
   }
 
   static Engine on(Machine machine, NodeId node, NodeSettings settings) {

@@ -1,7 +1,9 @@
 package dev.orrery.internal.dispatch;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -9,6 +11,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -27,6 +30,26 @@ class SharedThreadsTest {
 
     assertThat(ran).isEqualTo(IntStream.range(0, 100).boxed().toList());
     assertThat(threads).isLessThan(10);
+  }
+
+  @Test
+  void aThreadThatFailsToStartStopsNoLaterTask() {
+    Queue<Executor> starts =
+        new ArrayDeque<>(
+            List.<Executor>of(
+                work -> {
+                  throw new StackOverflowError();
+                }));
+    SharedThreads shared =
+        new SharedThreads(
+            work -> requireNonNullElse(starts.poll(), (Executor) Runnable::run).execute(work));
+    List<String> ran = new ArrayList<>();
+
+    assertThatThrownBy(() -> shared.execute(() -> ran.add("first")))
+        .isInstanceOf(StackOverflowError.class);
+    shared.execute(() -> ran.add("second"));
+
+    assertThat(ran).containsExactlyInAnyOrder("first", "second");
   }
 
   @Test
