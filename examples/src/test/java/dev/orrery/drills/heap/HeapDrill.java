@@ -76,6 +76,18 @@ class HeapDrill {
   }
 
   @Test
+  void anErrorInHazelcastEndsTheProcessThoughTheHeapHasRoomAgain() {
+    try (Lab lab = Lab.loopback("heap-has-room-again", "a")) {
+      NodeProcess node = lab.start("a", NODE);
+
+      node.awaitReady().send("strike");
+
+      assertThat(node.awaitExit()).isOne();
+      assertThat(node.log()).contains("cannot go on", "Hazelcast").doesNotContain("stop-timeout");
+    }
+  }
+
+  @Test
   void aLogThatNobodyReadsHoldsUpNothing() throws Exception {
     try (Lab lab = Lab.loopback("stalled-log", "a")) {
       Path pipe = lab.directory().resolve("pipe");

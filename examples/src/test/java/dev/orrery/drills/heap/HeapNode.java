@@ -1,5 +1,6 @@
 package dev.orrery.drills.heap;
 
+import com.hazelcast.instance.impl.OutOfMemoryErrorDispatcher;
 import dev.orrery.CallException;
 import dev.orrery.Handle;
 import dev.orrery.Hosting;
@@ -91,6 +92,8 @@ public final class HeapNode {
         fill(Duration.ofSeconds(Long.parseLong(words.get(1))).toNanos());
         return "full";
       }
+      // What a thread of Hazelcast's does with that error, before it ends.
+      case "strike" -> OutOfMemoryErrorDispatcher.onOutOfMemory(new OutOfMemoryError("struck"));
       case "log" -> {
         String line = "x".repeat(10_000);
         for (int i = 0; i < 20_000; i++) {

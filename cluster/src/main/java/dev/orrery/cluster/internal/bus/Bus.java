@@ -150,7 +150,7 @@ public final class Bus implements AutoCloseable {
   public void watch(Health health) {
     watches.add(EventLoopWatch.start(vertx, "the node's Vert.x", health));
     watches.add(
-        health.require(membership::isRunning, "Hazelcast has shut down, or lost one of its tasks"));
+        health.require(membership::isRunning, "Hazelcast has shut down, or met a fatal error"));
     watches.add(
         health.require(
             pulse::isBeating,

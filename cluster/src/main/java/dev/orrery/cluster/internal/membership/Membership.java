@@ -5,6 +5,7 @@ import com.hazelcast.cluster.Member;
 import com.hazelcast.config.Config;
 import com.hazelcast.core.Hazelcast;
 import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.instance.impl.OutOfMemoryErrorDispatcher;
 import dev.orrery.cluster.internal.arbiter.Contacts;
 import dev.orrery.cluster.internal.settings.ClusterSettings;
 import dev.orrery.cluster.internal.settings.Endpoint;
@@ -34,7 +35,7 @@ public final class Membership implements AutoCloseable {
   private final HazelcastInstance hazelcast;
   private final Cluster cluster;
   private final Profile self;
-  private final int lostBefore = HazelcastLog.lostTasks();
+  private final int errorsBefore = errors();
   private volatile View view = new View(Set.of(), List.of());
 
   private Membership(HazelcastInstance hazelcast) {
@@ -109,9 +110,17 @@ public final class Membership implements AutoCloseable {
     return known.profiles;
   }
 
-  /** False once closed, or if a full heap has made Hazelcast shut down or lose one of its tasks. */
+  /** False once closed, or after an error that may have ended a thread or task of Hazelcast's. */
   public boolean isRunning() {
-    return hazelcast.getLifecycleService().isRunning() && HazelcastLog.lostTasks() == lostBefore;
+    return hazelcast.getLifecycleService().isRunning() && errors() == errorsBefore;
+  }
+
+  /**
+   * Hazelcast shuts down only if the heap is still full when it looks. Otherwise it runs on without
+   * the thread that met the error, which may be the one that reads its sockets.
+   */
+  private static int errors() {
+    return OutOfMemoryErrorDispatcher.getOutOfMemoryErrorCount() + HazelcastLog.lostTasks();
   }
 
   /** The instance that Vert.x shares. */
