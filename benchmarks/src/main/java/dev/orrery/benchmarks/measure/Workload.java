@@ -91,6 +91,7 @@ public enum Workload {
         || this == REMOTE_STREAM_TLS
         || this == ENTITY_CALLS
         || this == SHOP
+        || this == DURABLE_POSTGRES
         || this == DURABLE_PROCESSES;
   }
 
@@ -98,7 +99,7 @@ public enum Workload {
   public boolean keepsLittle() {
     return switch (this) {
       case PING_PONG, PAIRS, RING, CALL_100, ASK_100, CALL_1 -> true;
-      case DURABLE_SQLITE, DURABLE_POSTGRES -> true;
+      case DURABLE_SQLITE -> true;
       default -> spansProcesses();
     };
   }
