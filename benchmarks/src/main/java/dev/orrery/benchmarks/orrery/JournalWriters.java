@@ -29,6 +29,7 @@ import java.util.Map;
 /** The rate of one journal, to which several processes write with 100 services each. */
 public final class JournalWriters implements AutoCloseable {
   private static final int PROCESSES = 6;
+  private static final int WARM_UP_EVENTS_EACH = 150_000;
   private static final int PATIENCE_MILLIS = (int) (1000 * Check.PATIENCE_SECONDS);
 
   private final List<Jvm> processes = new ArrayList<>();
@@ -41,6 +42,10 @@ public final class JournalWriters implements AutoCloseable {
     try (var detour = new Detour(url, Duration.ofMillis(1));
         var all = new JournalWriters()) {
       all.start(url, detour.url());
+      // Each process compiles its own code, which the meter cannot see from here.
+      for (int i = 0; i < PROCESSES; i++) {
+        all.batch(PROCESSES, false).run(meter.effort().size(WARM_UP_EVENTS_EACH));
+      }
       meter.warmUp(all.batch(PROCESSES, false));
       for (boolean far : new boolean[] {false, true}) {
         for (int count : new int[] {PROCESSES, 3, 1}) {
