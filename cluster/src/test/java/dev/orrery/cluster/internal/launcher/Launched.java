@@ -20,8 +20,8 @@ public final class Launched {
 
   private static void start(Launch launch) throws InterruptedException {
     LoggerFactory.getLogger("shop").info("open \"now\"\nand later");
-    launch.onStop(() -> System.out.println("first step, stopping: " + launch.isStopping()));
-    launch.afterStop(() -> System.out.println("all is over"));
+    launch.onStop(() -> say("first step, stopping: " + launch.isStopping()));
+    launch.afterStop(() -> say("all is over"));
     switch (launch.config().getString("act")) {
       case "work" -> work(launch);
       case "fail" -> throw new IllegalStateException("out of stock");
@@ -36,6 +36,12 @@ public final class Launched {
     }
   }
 
+  /** Only the log's lines keep their order among the launcher's, which wait in its queue. */
+  private static void say(String text) {
+    System.out.println(text);
+    LoggerFactory.getLogger("shop").info("logs {}", text);
+  }
+
   private static void work(Launch launch) {
     Handle<Integer> clerk =
         launch
@@ -46,12 +52,12 @@ public final class Launched {
                         () ->
                             (context, order) -> {
                               context.sleep(Duration.ofMillis(100));
-                              System.out.println("order " + order);
+                              say("order " + order);
                             })
                     .on(Dispatcher.sequential()));
     launch.onStop(
         () -> {
-          System.out.println("last step");
+          say("last step");
           for (int order = 1; order <= 3; order++) {
             clerk.tell(order);
           }

@@ -61,8 +61,13 @@ class LauncherDrill {
     assertThat(process.waitFor()).isZero();
     assertThat(output())
         .containsSubsequence(
-            "is stopping", "last step", "a step may fail", "first step, stopping: true")
-        .containsSubsequence("order 1", "order 2", "order 3", "has left the cluster", "all is over")
+            "is stopping", "logs last step", "a step may fail", "logs first step, stopping: true")
+        .containsSubsequence(
+            "logs order 1",
+            "logs order 2",
+            "logs order 3",
+            "has left the cluster",
+            "logs all is over")
         .doesNotContain("DEBUG");
   }
 
@@ -139,7 +144,8 @@ class LauncherDrill {
   void anApplicationThatFailsToStartLeavesAndSaysWhy() throws Exception {
     start("fail", Map.of());
     assertThat(process.waitFor()).isOne();
-    assertThat(output()).containsSubsequence("out of stock", "first step", "has left the cluster");
+    assertThat(output())
+        .containsSubsequence("out of stock", "logs first step", "has left the cluster");
   }
 
   @Test
