@@ -85,7 +85,7 @@ public enum Workload {
     };
   }
 
-  /** Whether it has processes on both ends, whose compilers share the cores. */
+  /** Whether several processes share the cores, which makes it slow to warm up. */
   boolean spansProcesses() {
     return sharesPair()
         || this == REMOTE_STREAM_TLS

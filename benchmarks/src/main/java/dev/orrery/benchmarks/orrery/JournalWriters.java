@@ -43,6 +43,7 @@ public final class JournalWriters implements AutoCloseable {
         var all = new JournalWriters()) {
       all.start(url, detour.url());
       // Each process compiles its own code, which the meter cannot see from here.
+      // In several batches, since a single one might outlast the patience.
       for (int i = 0; i < PROCESSES; i++) {
         all.batch(PROCESSES, false).run(meter.effort().size(WARM_UP_EVENTS_EACH));
       }
